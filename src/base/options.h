@@ -1,0 +1,33 @@
+/* The parsed form of every option. options.c holds the one table that names, checks and describes them. */
+#ifndef PZ_BASE_OPTIONS_H
+#define PZ_BASE_OPTIONS_H
+
+#include "parzen.h"
+
+/* Choices are numbered in the order of their option's "a|b" text. */
+typedef enum { PZ_PRIORS_EQUAL, PZ_PRIORS_EMPIRICAL } pz_priors;
+typedef enum { PZ_METRIC_ACCURACY, PZ_METRIC_BALANCED } pz_metric;
+typedef enum { PZ_SCALE_ZSCORE, PZ_SCALE_MINMAX, PZ_SCALE_NONE } pz_scale;
+typedef enum { PZ_ISA_AUTO, PZ_ISA_AVX512, PZ_ISA_AVX2, PZ_ISA_BASELINE } pz_isa;
+
+enum { PZ_MAX_SIZE = 64, PZ_MAX_TOP = 1000000, PZ_MAX_THREADS = 4096 };
+
+/* Text is NULL, and a size or thread count 0, when it was not given. */
+struct pz_options {
+    char *label, *group, *id, *ignore;
+
+    char *features;
+    double sigma;
+    int priors, metric, scale;
+
+    char *keep;
+    int min_size, max_size, top, seed;
+
+    char *devices;
+    int threads, isa;
+};
+
+/* The word for value `choice` of the option `name`. Free it with g_free. */
+char *pz_option_choice(const char *name, int choice);
+
+#endif

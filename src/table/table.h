@@ -1,0 +1,32 @@
+/* A labelled numeric table: what every reader produces and everything else consumes. */
+#ifndef PZ_TABLE_TABLE_H
+#define PZ_TABLE_TABLE_H
+
+#include <glib.h>
+
+#include "parzen.h"
+
+struct pz_table {
+    char *source; /* the file or files, for messages; "table" for one from memory */
+    size_t cases, features;
+    double **column; /* [feature][case]; finite, or NaN where missing. Constant columns are still here */
+    char **feature_name;
+
+    int classes;       /* two or more, each with at least one case */
+    char **class_name; /* in sorted order */
+    int *label;        /* [case], an index into class_name */
+
+    int groups;       /* 0 when each case is held out alone */
+    int *group;       /* [case], from 0 to groups - 1, or NULL */
+    char *group_name; /* the column that the groups came from, or NULL */
+    char **case_id;   /* [case], or NULL when the table has no identifier */
+
+    GPtrArray *notices; /* of char * */
+};
+
+/* Sets chosen[f] for each feature that `list`, the value of the option `option`, names: names or globs
+ * with commas between them. An entry that matches no feature is an error. */
+bool pz_table_choose(const pz_table *table, const char *option, const char *list, bool *chosen,
+                     pz_error *error);
+
+#endif
