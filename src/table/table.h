@@ -6,6 +6,8 @@
 
 #include "parzen.h"
 
+enum { PZ_MAX_ROWS = 10000000, PZ_MAX_COLUMNS = 1000000 };
+
 struct pz_table {
     char *source; /* the file or files, for messages; "table" for one from memory */
     size_t cases, features;
@@ -21,8 +23,20 @@ struct pz_table {
     char *group_name; /* the column that the groups came from, or NULL */
     char **case_id;   /* [case], or NULL when the table has no identifier */
 
-    GPtrArray *notices; /* of char * */
+    GPtrArray *notices;   /* of char * */
+    GHashTable *left_out; /* the name of a column that is no feature -> why, such as "it is the label" */
 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_table, pz_table_free)
+
+/* A table with no cases, for a reader to fill in. pz_table_free releases every field with g_free. */
+pz_table *pz_table_empty(const char *source);
+
+void pz_table_add_notice(pz_table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Each takes one text per case. The classes come first, since every class must lie in several groups. */
+bool pz_table_set_classes(pz_table *table, const char *const *labels, pz_error *error);
+bool pz_table_set_groups(pz_table *table, const char *name, const char *const *groups, pz_error *error);
 
 /* Sets chosen[f] for each feature that `list`, the value of the option `option`, names: names or globs
  * with commas between them. An entry that matches no feature is an error. */
