@@ -11,3 +11,5 @@ function(parzen_test name)
 endfunction()
 
 add_subdirectory(table)
+add_subdirectory(engine)
+add_subdirectory(gpu)

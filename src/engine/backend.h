@@ -1,0 +1,96 @@
+/* What a back end offers the dispatcher, and what it gets in return.
+ *
+ * A back end screens: it adds up the cost of the errors that it is *certain* of, and submits each subset
+ * whose sum stays within its bar. It may submit too many, and a subset twice, but it must never drop one
+ * that the reference would pass. The host scores what is submitted. */
+#ifndef PZ_ENGINE_BACKEND_H
+#define PZ_ENGINE_BACKEND_H
+
+#include "engine/space.h"
+#include "pnn/problem.h"
+
+enum { PZ_MAX_COST = 1 << 30 }; /* the costs of all cases together stay below this */
+
+/* What is searched. It does not change while a back end has it loaded. */
+typedef struct {
+    const pz_problem *problem;
+    const pz_space *space;
+    const int *cost; /* [class], of one error: all 1 under plain accuracy */
+    double margin;   /* multiplies every allowance for rounding: 1, except in the test that removes them */
+} pz_work;
+
+/* The most that a subset of one size may cost and still be reported; negative when none can be. A subset
+ * that comes after `pivot` in lexicographic order would lose a tie, so it has the lower `late_limit`. */
+typedef struct {
+    int limit, late_limit;
+    int pivot[PZ_MAX_SIZE]; /* rising features, as many as the size */
+} pz_bar;
+
+typedef struct {
+    uint64_t row, column; /* a cell of the batch's sheet */
+    int cost;             /* of its certain errors, each case counted at most once */
+} pz_candidate;
+
+typedef struct pz_batch pz_batch;
+struct pz_batch {
+    const pz_sheet *sheet;
+    uint64_t first_block, end_block; /* all within the sheet */
+
+    /* The cases to hold out, those most often wrong first. Each has training cases of its own class and
+     * of at least one other. There may be none. */
+    const int *cases;
+    int case_count;
+
+    /* 0 in a search. From 1 to the back end's `stages`: use that one kind of arithmetic alone on every
+     * cell and case, whatever it costs, so that a test can check it. */
+    int only_stage;
+
+    /* Copies the current bars into bars[size], for each size of the sheet. They only ever tighten. */
+    void (*read_bars)(const pz_batch *batch, pz_bar *bars);
+    /* Returns when the candidates are scored and the bars tightened. It may reorder them. */
+    void (*submit)(const pz_batch *batch, pz_candidate *candidates, size_t count);
+    /* True once nobody needs the batch any more: return at once, with success. Ask every 100 ms or so. */
+    bool (*abandoned)(const pz_batch *batch);
+    void *context;
+};
+
+typedef struct pz_backend pz_backend;
+
+typedef struct {
+    const pz_backend *backend;
+    int index; /* among the back end's devices: the 1 of opencl:1 */
+    char name[128];
+    char detail[128];   /* for people, such as "132 multiprocessors, 80 GiB" */
+    char unusable[160]; /* empty, or why it cannot be opened */
+    bool is_host;       /* it is the processor that this program runs on */
+    char uuid[33];      /* lower-case hexadecimal, or empty when unknown */
+    char pci[16];       /* "0000:65:00", or empty when unknown */
+    int lanes;          /* how many batches it works on at once; each lane has a host thread */
+    int grain;          /* rows of a band that it likes to get at once, at the least */
+} pz_device;
+
+/* Seconds, summed over the lanes since the device was opened. */
+typedef struct {
+    double transfer, compute;
+} pz_device_times;
+
+/* Calls for different lanes of a device may overlap, and so may any calls for different devices. */
+struct pz_backend {
+    const char *name;
+    int stages;
+
+    /* Appends a pz_device for each device. Where there is none, fails with the reason. */
+    bool (*list)(const pz_options *options, GArray *devices, pz_error *error);
+    void *(*open)(const pz_device *device, const pz_options *options, pz_error *error);
+    /* Replaces what the lane had loaded, whose pz_work may be gone by now. */
+    bool (*load)(void *handle, int lane, const pz_work *work, pz_error *error);
+    bool (*screen)(void *handle, int lane, const pz_batch *batch, pz_error *error);
+    void (*close)(void *handle);
+
+    /* For benchmarks, while no lane is busy. `peak` measures float multiply-adds per second on one lane of
+     * a processor, or on the whole of any other device, in about 0.1 s. It returns 0 on failure. */
+    pz_device_times (*times)(void *handle);
+    double (*peak)(void *handle, pz_error *error);
+};
+
+#endif

@@ -1,0 +1,117 @@
+#include "pnn/reference.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TIE_FACTOR (1 + 1e-9)
+/* A case this many nats beyond the nearest adds under 1e-34 of its score: nothing, in double precision,
+ * even summed over every case and against the lightest weight. */
+#define NEGLIGIBLE 80.0
+
+/* The vectors are four wide on every processor and no operation is fused, so each build of these
+ * functions gives the same bits. */
+enum { WIDTH = 4 };
+typedef double doubles __attribute__((vector_size(WIDTH * sizeof(double)), aligned(sizeof(double))));
+typedef int64_t masks __attribute__((vector_size(WIDTH * sizeof(int64_t))));
+#define SELECT(mask, a, b) ((doubles)(((masks)(a) & (mask)) | ((masks)(b) & ~(mask))))
+#define ALL(x) ((doubles){x, x, x, x})
+
+#if defined __x86_64__ && !defined __SANITIZE_THREAD__
+#define EACH_PROCESSOR __attribute__((target_clones("avx2", "default")))
+#else
+#define EACH_PROCESSOR
+#endif
+
+struct pz_reference {
+    const pz_problem *problem;
+    double *distance; /* [cases], and room for a last whole vector */
+    double *weight;   /* [classes] */
+};
+
+pz_reference *pz_reference_new(const pz_problem *problem) {
+    pz_reference *reference = g_new(pz_reference, 1);
+    *reference =
+        (pz_reference){problem, g_new(double, problem->cases + WIDTH), g_new(double, problem->classes)};
+    return reference;
+}
+
+void pz_reference_free(pz_reference *reference) {
+    if (!reference)
+        return;
+    g_free(reference->distance);
+    g_free(reference->weight);
+    g_free(reference);
+}
+
+/* Fills in each case's exponent, infinite for those held out, and returns the smallest. */
+EACH_PROCESSOR static double measure(const pz_problem *problem, const int *features, int size, int held_out,
+                                     double *distance) {
+    int cases = problem->cases, group = problem->group[held_out];
+    memset(distance, 0, cases * sizeof *distance);
+    for (int j = cases; j < cases + WIDTH; j++)
+        distance[j] = INFINITY;
+    for (int at = problem->group_start[group]; at < problem->group_start[group + 1]; at++)
+        distance[problem->member[at]] = INFINITY;
+
+    for (int q = 0; q < size + problem->kept; q++) {
+        pz_axis axis =
+            pz_problem_axis(problem, held_out, q < size ? features[q] : problem->features + q - size);
+        for (int j = 0; j < cases; j += WIDTH)
+            *(doubles *)(distance + j) += PZ_AXIS_DISTANCE(axis, *(const doubles *)(axis.value + j));
+    }
+    doubles least = ALL(INFINITY);
+    for (int j = 0; j < cases; j += WIDTH) {
+        doubles next = *(doubles *)(distance + j);
+        least = SELECT(next < least, next, least);
+    }
+    return MIN(MIN(least[0], least[1]), MIN(least[2], least[3]));
+}
+
+/* Replaces each distance d with exp(nearest - d), to within 1e-15. */
+EACH_PROCESSOR static void exponentiate(double *distance, int count, double nearest) {
+    const double shifter = 0x1.8p52, ln2_high = 0x1.62e42feep-1, ln2_low = 0x1.a39ef35793c76p-33;
+    for (int j = 0; j < count; j += WIDTH) {
+        doubles x = nearest - *(doubles *)(distance + j);
+        masks counts = x > ALL(-NEGLIGIBLE);
+        x = SELECT(counts, x, ALL(0));
+        doubles shifted = x * M_LOG2E + shifter, whole = shifted - shifter;
+        doubles r = x - whole * ln2_high - whole * ln2_low, r2 = r * r, r4 = r2 * r2;
+        /* Taylor's series to the twelfth power, for |r| <= ln(2) / 2. */
+        doubles low = (1 + r) + r2 * (1. / 2 + r * (1. / 6));
+        doubles middle = (1. / 24 + r * (1. / 120)) + r2 * (1. / 720 + r * (1. / 5040));
+        doubles high = (1. / 40320 + r * (1. / 362880)) + r2 * (1. / 3628800 + r * (1. / 39916800));
+        doubles series = low + r4 * (middle + r4 * (high + r4 * (1. / 479001600)));
+        doubles power = (doubles)((((masks)shifted + 1023) & 2047) << 52);
+        *(doubles *)(distance + j) = SELECT(counts, series * power, ALL(0));
+    }
+}
+
+static double sum_of(const double *terms, int count) {
+    doubles sums = ALL(0);
+    int j = 0;
+    for (; j + WIDTH <= count; j += WIDTH)
+        sums += *(const doubles *)(terms + j);
+    double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (; j < count; j++)
+        sum += terms[j];
+    return sum;
+}
+
+int pz_reference_classify(pz_reference *reference, const int *features, int size, int held_out) {
+    const pz_problem *problem = reference->problem;
+    double nearest = measure(problem, features, size, held_out, reference->distance);
+    exponentiate(reference->distance, problem->cases, nearest);
+    pz_problem_weights(problem, held_out, reference->weight);
+
+    int winner = 0;
+    double best = 0, second = 0;
+    for (int c = 0; c < problem->classes; c++) {
+        int first = problem->class_start[c];
+        double score =
+            reference->weight[c] * sum_of(reference->distance + first, problem->class_start[c + 1] - first);
+        second = MAX(second, MIN(best, score));
+        winner = score > best ? c : winner;
+        best = MAX(best, score);
+    }
+    return best > second * TIE_FACTOR ? winner : PZ_TIE;
+}
