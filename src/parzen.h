@@ -27,20 +27,22 @@ typedef struct {
     char message[1024];
 } pz_error;
 
-/* Options. Names and values are spelled as on the command line: ("max-size", "6"). */
+/* Options. Names and values are spelled as on the command line: ("max-size", "6").
+ * A switch takes "true" or "false". */
 
 typedef struct pz_options pz_options;
 
 typedef enum {
-    PZ_TOPIC_TABLE = 1,  /* how a file is read */
-    PZ_TOPIC_MODEL = 2,  /* how a subset is scored */
-    PZ_TOPIC_SEARCH = 4, /* which subsets are tried and reported */
-    PZ_TOPIC_DEVICES = 8 /* where the work runs */
+    PZ_TOPIC_TABLE = 1,   /* how a file is read */
+    PZ_TOPIC_MODEL = 2,   /* how a subset is scored */
+    PZ_TOPIC_SEARCH = 4,  /* which subsets are tried and reported */
+    PZ_TOPIC_DEVICES = 8, /* where the work runs */
+    PZ_TOPIC_EXTRACT = 16 /* how images become features */
 } pz_topic;
 
 typedef struct {
     const char *name;
-    const char *value; /* a placeholder such as "COL", or the choices as "a|b" */
+    const char *value; /* a placeholder such as "COL", the choices as "a|b", or NULL for a switch */
     const char *help;
     pz_topic topic;
 } pz_option;

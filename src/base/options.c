@@ -5,55 +5,26 @@
 
 #include "base/error.h"
 
-typedef enum { TEXT, CHOICE, INTEGER, NUMBER } value_kind;
+typedef enum { TEXT, PATH, SWITCH, CHOICE, INTEGER, NUMBER } value_kind;
 
 typedef struct {
     pz_option about;
     value_kind kind;
     size_t offset;
-    double least, most; /* for INTEGER and NUMBER */
+    double initial, least, most; /* for INTEGER and NUMBER */
 } option_row;
 
-#define FIELD(name) .offset = offsetof(pz_options, name)
-
-/* clang-format off */
 static const option_row rows[] = {
-    {{"label", "COL", "the column that holds each case's class", PZ_TOPIC_TABLE}, TEXT, FIELD(label)},
-    {{"group", "COL|none", "the column, such as a patient number, whose cases are held out together",
-      PZ_TOPIC_TABLE}, TEXT, FIELD(group)},
-    {{"id", "COL", "the column that identifies a case", PZ_TOPIC_TABLE}, TEXT, FIELD(id)},
-    {{"ignore", "COLS", "columns to leave out (names or globs)", PZ_TOPIC_TABLE}, TEXT, FIELD(ignore)},
-
-    {{"features", "COLS", "the features to use (names or globs; default: all)", PZ_TOPIC_MODEL},
-     TEXT, FIELD(features)},
-    {{"sigma", "X", "kernel width, in units of each feature's spread (default: 0.7)", PZ_TOPIC_MODEL},
-     NUMBER, FIELD(sigma), 1e-30, 1e30},
-    {{"priors", "equal|empirical", "weigh classes alike (default), or by their size", PZ_TOPIC_MODEL},
-     CHOICE, FIELD(priors)},
-    {{"scale", "zscore|minmax|none", "a feature's spread: standard deviation (default), half its range, or 1",
-      PZ_TOPIC_MODEL}, CHOICE, FIELD(scale)},
-
-    {{"metric", "accuracy|balanced", "rank by correct cases (default), or by the mean per-class rate",
-      PZ_TOPIC_SEARCH}, CHOICE, FIELD(metric)},
-    {{"keep", "COLS", "features that are in every subset and count toward its size", PZ_TOPIC_SEARCH},
-     TEXT, FIELD(keep)},
-    {{"min-size", "K", "the fewest features in a subset (default: 1)", PZ_TOPIC_SEARCH},
-     INTEGER, FIELD(min_size), 1, INT_MAX},
-    {{"max-size", "K", "the most features in a subset (default: up to 6, by the table's size)",
-      PZ_TOPIC_SEARCH}, INTEGER, FIELD(max_size), 1, INT_MAX},
-    {{"top", "N", "how many subsets to rank (default: 10)", PZ_TOPIC_SEARCH},
-     INTEGER, FIELD(top), 1, PZ_MAX_TOP},
-    {{"seed", "N", "seeds random choices; a search's ranking never depends on it (default: 1)",
-      PZ_TOPIC_SEARCH}, INTEGER, FIELD(seed), 0, INT_MAX},
-
-    {{"devices", "auto|LIST", "where to search, such as cpu, opencl, cuda or cpu,cuda:0 (default: auto)",
-      PZ_TOPIC_DEVICES}, TEXT, FIELD(devices)},
-    {{"threads", "N", "CPU threads (default: as many as the process may use)", PZ_TOPIC_DEVICES},
-     INTEGER, FIELD(threads), 1, PZ_MAX_THREADS},
-    {{"isa", "auto|avx512|avx2|baseline", "the CPU's instruction set (default: the widest that it has)",
-      PZ_TOPIC_DEVICES}, CHOICE, FIELD(isa)},
+#define ROW(kind, field, name, value, initial, least, most, help)                                            \
+    {{name, value, help, PZ_TOPIC}, kind, offsetof(pz_options, field), initial, least, most},
+#define PZ_TEXT(field, name, value, help) ROW(TEXT, field, name, value, 0, 0, 0, help)
+#define PZ_PATH(field, name, value, help) ROW(PATH, field, name, value, 0, 0, 0, help)
+#define PZ_SWITCH(field, name, help) ROW(SWITCH, field, name, NULL, 0, 0, 0, help)
+#define PZ_CHOICE(field, name, words, help) ROW(CHOICE, field, name, words, 0, 0, 0, help)
+#define PZ_INTEGER(...) ROW(INTEGER, __VA_ARGS__)
+#define PZ_NUMBER(...) ROW(NUMBER, __VA_ARGS__)
+#include "base/options/all.inc"
 };
-/* clang-format on */
 
 const pz_option *pz_option_at(size_t index) {
     return index < G_N_ELEMENTS(rows) ? &rows[index].about : NULL;
@@ -70,17 +41,40 @@ static void *field_of(pz_options *options, const option_row *row) {
     return (char *)options + row->offset;
 }
 
+static bool holds_text(const option_row *row) {
+    return row->kind == TEXT || row->kind == PATH;
+}
+
 pz_options *pz_options_new(void) {
-    pz_options *options = g_new(pz_options, 1);
-    *options = (pz_options){.sigma = 0.7, .top = 10, .seed = 1};
+    pz_options *options = g_new0(pz_options, 1);
+    for (const option_row *row = rows; row < rows + G_N_ELEMENTS(rows); row++)
+        if (row->kind == INTEGER)
+            *(int *)field_of(options, row) = (int)row->initial;
+        else if (row->kind == NUMBER)
+            *(double *)field_of(options, row) = row->initial;
     return options;
 }
 
+pz_options *pz_options_copy(const pz_options *options) {
+    pz_options *copy = g_memdup2(options, sizeof *options);
+    for (const option_row *row = rows; row < rows + G_N_ELEMENTS(rows); row++)
+        if (holds_text(row))
+            *(char **)field_of(copy, row) = g_strdup(*(char **)field_of(copy, row));
+    return copy;
+}
+
 void pz_options_free(pz_options *options) {
-    for (size_t r = 0; options && r < G_N_ELEMENTS(rows); r++)
-        if (rows[r].kind == TEXT)
-            g_free(*(char **)field_of(options, &rows[r]));
+    for (const option_row *row = rows; options && row < rows + G_N_ELEMENTS(rows); row++)
+        if (holds_text(row))
+            g_free(*(char **)field_of(options, row));
     g_free(options);
+}
+
+static bool parse_switch(const option_row *row, const char *value, bool *on, pz_error *error) {
+    if (strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
+        return pz_fail(error, PZ_BAD_INPUT, "--%s: '%s' is neither true nor false", row->about.name, value);
+    *on = *value == 't';
+    return true;
 }
 
 static bool parse_choice(const option_row *row, const char *value, int *choice, pz_error *error) {
@@ -119,6 +113,8 @@ bool pz_options_set(pz_options *options, const char *name, const char *value, pz
         return pz_fail(error, PZ_BAD_INPUT, "there is no option --%s", name);
     void *field = field_of(options, row);
     switch (row->kind) {
+    case SWITCH:
+        return parse_switch(row, value, field, error);
     case CHOICE:
         return parse_choice(row, value, field, error);
     case INTEGER:
@@ -126,6 +122,7 @@ bool pz_options_set(pz_options *options, const char *name, const char *value, pz
     case NUMBER:
         return parse_number(row, value, field, error);
     case TEXT:
+    case PATH:
         break;
     }
     g_free(*(char **)field);

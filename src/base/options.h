@@ -1,6 +1,8 @@
-/* The parsed form of every option. options.c holds the one table that names, checks and describes them. */
+/* The parsed form of every option. options/all.inc is the one table that names and describes them. */
 #ifndef PZ_BASE_OPTIONS_H
 #define PZ_BASE_OPTIONS_H
+
+#include <glib.h>
 
 #include "parzen.h"
 
@@ -12,20 +14,20 @@ typedef enum { PZ_ISA_AUTO, PZ_ISA_AVX512, PZ_ISA_AVX2, PZ_ISA_BASELINE } pz_isa
 
 enum { PZ_MAX_SIZE = 64, PZ_MAX_TOP = 1000000, PZ_MAX_THREADS = 4096 };
 
-/* Text is NULL, and a size or thread count 0, when it was not given. */
+/* A size or a thread count is 0 when it was not given. */
 struct pz_options {
-    char *label, *group, *id, *ignore;
-
-    char *features;
-    double sigma;
-    int priors, metric, scale;
-
-    char *keep;
-    int min_size, max_size, top, seed;
-
-    char *devices;
-    int threads, isa;
+#define PZ_TEXT(field, ...) char *field;
+#define PZ_PATH(field, ...) char *field;
+#define PZ_SWITCH(field, ...) bool field;
+#define PZ_CHOICE(field, ...) int field;
+#define PZ_INTEGER(field, ...) int field;
+#define PZ_NUMBER(field, ...) double field;
+#include "base/options/all.inc"
 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_options, pz_options_free)
+
+pz_options *pz_options_copy(const pz_options *options);
 
 /* The word for value `choice` of the option `name`. Free it with g_free. */
 char *pz_option_choice(const char *name, int choice);
