@@ -74,6 +74,59 @@ const char *pz_table_feature_name(const pz_table *table, size_t feature);
 const char *pz_table_notice(const pz_table *table, size_t index);
 void pz_table_free(pz_table *table);
 
+/* Watching long work. Both functions are called on the caller's thread, and either may be NULL. */
+
+typedef struct {
+    const char *unit; /* what is counted, such as "subsets" */
+    double done, total;
+    double seconds;     /* since the work began */
+    const char *remark; /* such as the best so far; may be empty */
+} pz_progress;
+
+typedef struct {
+    /* A sentence for the user: what was decided, left out or went wrong without stopping the work. */
+    void (*notice)(void *context, const char *text);
+    /* Called about ten times a second. Returning false stops the work with PZ_INTERRUPTED. */
+    bool (*progress)(void *context, const pz_progress *progress);
+    void *context;
+} pz_observer;
+
+/* Results. `observer` may be NULL wherever it is taken. */
+
+typedef struct pz_result pz_result;
+
+typedef struct {
+    size_t size;
+    const int *features; /* the table's features, in column order */
+    size_t correct;      /* cases, each classified while it was held out */
+    double accuracy, balanced_accuracy;
+} pz_subset;
+
+/* Scores every subset and ranks the best. The table must outlive the result. */
+pz_result *pz_search(const pz_table *table, const pz_options *options, const pz_observer *observer,
+                     pz_error *error);
+/* Scores the one subset that the option "features" names. */
+pz_result *pz_score(const pz_table *table, const pz_options *options, const pz_observer *observer,
+                    pz_error *error);
+
+/* The subset at `rank`, counted from 0, or NULL past the last. */
+const pz_subset *pz_result_top(const pz_result *result, size_t rank);
+/* The best subset of the `index`-th size searched, or NULL past the last. */
+const pz_subset *pz_result_best_by_size(const pz_result *result, size_t index);
+void pz_result_free(pz_result *result);
+
+/* Reports. Each returns text that the caller releases with pz_text_free. */
+
+typedef enum { PZ_FORMAT_TEXT, PZ_FORMAT_JSON, PZ_FORMAT_CSV } pz_format;
+
+char *pz_result_report(const pz_result *result, pz_format format);
+/* Lists the devices of this machine, and why any back end has none. */
+char *pz_devices_report(const pz_options *options, pz_format format);
+/* Times the same searches on each device alone and on all together. With a NULL table it generates some. */
+char *pz_bench_report(const pz_table *table, const pz_options *options, pz_format format,
+                      const pz_observer *observer, pz_error *error);
+void pz_text_free(char *text);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
