@@ -4,9 +4,11 @@
 
 #define TOO_MANY (PZ_MAX_SUBSETS + 1)
 
-/* What it costs to prepare a row or a column for one case, in cells. They only steer the layout. */
+/* What it costs to prepare a row or a column for one case, in cells. They steer layout and batch sizes only.
+ */
 #define ROW_COST 200.0
 #define COLUMN_COST 100.0
+#define EFFORT_SAMPLES 16
 
 /* Bands from `first_band` on are `rows` high, up to the next such run. */
 typedef struct {
@@ -212,6 +214,27 @@ void pz_half_next(pz_family family, pz_half *half) {
     }
     half->feature[half->size] = family.origin + half->size * family.step;
     half->size++;
+}
+
+uint64_t pz_space_width(const pz_space *space, const pz_sheet *sheet, const pz_half *row) {
+    if (row->size == 0 || sheet->rows.count + sheet->columns.count == space->features)
+        return sheet->column_count;
+    return choose(space, sheet->columns.origin - row->feature[row->size - 1], sheet->columns.most);
+}
+
+double pz_space_effort(const pz_space *space, const pz_sheet *sheet, uint64_t first, uint64_t end) {
+    uint64_t samples = MIN(end - first, EFFORT_SAMPLES);
+    double step = (double)(end - first) / (double)samples, effort = 0;
+    for (uint64_t s = 0; s < samples; s++) {
+        uint64_t block = first + (uint64_t)(((double)s + 0.5) * step);
+        pz_patch patch = {0};
+        pz_half middle = {0};
+        pz_space_next_patch(space, sheet, &block, block + 1, &patch);
+        pz_half_at(space, sheet->rows, patch.row + patch.rows / 2, &middle);
+        double width = (double)pz_space_width(space, sheet, &middle) - (double)patch.column;
+        effort += (double)patch.rows * (CLAMP(width, 0, patch.columns) + ROW_COST);
+    }
+    return effort * step;
 }
 
 int pz_space_subset(const pz_space *space, const pz_sheet *sheet, uint64_t row, uint64_t column,

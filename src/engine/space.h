@@ -67,6 +67,9 @@ bool pz_space_next_patch(const pz_space *space, const pz_sheet *sheet, uint64_t 
 /* How many subsets blocks [first, end) of `sheet` hold. */
 uint64_t pz_space_subsets_in(const pz_space *space, const pz_sheet *sheet, uint64_t first, uint64_t end);
 
+/* About how much work those blocks are, in cells, from a sample of them. */
+double pz_space_effort(const pz_space *space, const pz_sheet *sheet, uint64_t first, uint64_t end);
+
 /* A member of a family. Its features are in the family's order: rising in a row, falling in a column. */
 typedef struct {
     int size;
@@ -76,6 +79,9 @@ typedef struct {
 void pz_half_at(const pz_space *space, pz_family family, uint64_t rank, pz_half *half);
 /* Steps to the next member, which must exist. Much quicker than pz_half_at. */
 void pz_half_next(pz_family family, pz_half *half);
+
+/* How many columns, from the sheet's first, have all their features above those of `row`. */
+uint64_t pz_space_width(const pz_space *space, const pz_sheet *sheet, const pz_half *row);
 
 /* Writes a cell's features in rising order and returns how many there are. */
 int pz_space_subset(const pz_space *space, const pz_sheet *sheet, uint64_t row, uint64_t column,

@@ -1,0 +1,183 @@
+#include "engine/schedule.h"
+
+#define LONGEST_BATCH 0.1    /* seconds; sizes double, so a batch lasts between half of this and this */
+#define SHORTEST_BATCH 0.002 /* below this, handing out a batch costs more than the balance gains */
+#define GROWTH 8             /* a rate measured on little work is trusted for this many times as much */
+#define MOST_BLOCKS (UINT64_C(1) << 20)
+
+typedef struct {
+    pz_range range;
+    double cost;
+} waiting;
+
+struct pz_schedule {
+    pz_cost_function cost;
+    GQueue pending; /* of waiting */
+    double pending_cost;
+    GPtrArray *seats;
+    int open_batches; /* taken, and finished by neither twin */
+};
+
+pz_schedule *pz_schedule_new(pz_cost_function cost) {
+    pz_schedule *schedule = g_new(pz_schedule, 1);
+    *schedule = (pz_schedule){.cost = cost, .pending = G_QUEUE_INIT, .seats = g_ptr_array_new()};
+    return schedule;
+}
+
+void pz_schedule_free(pz_schedule *schedule) {
+    g_queue_clear_full(&schedule->pending, g_free);
+    g_ptr_array_unref(schedule->seats);
+    g_free(schedule);
+}
+
+static void enqueue(pz_schedule *schedule, pz_range range, void (*push)(GQueue *, void *)) {
+    if (range.first == range.end)
+        return;
+    waiting *item = g_new(waiting, 1);
+    *item = (waiting){range, schedule->cost(range)};
+    schedule->pending_cost += item->cost;
+    push(&schedule->pending, item);
+}
+
+void pz_schedule_add(pz_schedule *schedule, pz_range range) {
+    enqueue(schedule, range, g_queue_push_tail);
+}
+
+void pz_schedule_join(pz_schedule *schedule, pz_seat *seat) {
+    g_ptr_array_add(schedule->seats, seat);
+}
+
+void pz_schedule_leave(pz_schedule *schedule, pz_seat *seat) {
+    if (seat->twin) {
+        seat->twin->twin = NULL;
+    } else if (seat->busy && !seat->abandoned) {
+        enqueue(schedule, seat->range, g_queue_push_head);
+        schedule->open_batches--;
+    }
+    seat->busy = false;
+    seat->twin = NULL;
+    g_ptr_array_remove_fast(schedule->seats, seat);
+}
+
+static double rate_of(const pz_seat *seat) {
+    return seat->recent_cost > 0 ? seat->recent_cost / seat->recent_seconds : 0;
+}
+
+/* A seat that has not been measured counts as the mean of those that have. */
+static double total_rate(const pz_schedule *schedule) {
+    double sum = 0, measured = 0;
+    for (guint s = 0; s < schedule->seats->len; s++) {
+        sum += rate_of(schedule->seats->pdata[s]);
+        measured += rate_of(schedule->seats->pdata[s]) > 0;
+    }
+    return measured > 0 ? sum / measured * schedule->seats->len : 0;
+}
+
+double pz_schedule_seconds_left(const pz_schedule *schedule) {
+    double rate = total_rate(schedule);
+    return rate > 0 ? MAX(schedule->pending_cost, 0) / rate : 0;
+}
+
+static pz_range front_of(pz_range range, uint64_t blocks) {
+    range.end = MIN(range.end, range.first + blocks);
+    return range;
+}
+
+/* A batch grows to its time; and to the device's grain, as long as that leaves the others their share. */
+static uint64_t blocks_for(const pz_schedule *schedule, const pz_seat *seat, pz_range range) {
+    double rate = rate_of(seat), left = pz_schedule_seconds_left(schedule);
+    double timed = MIN(rate * CLAMP(left / 2, SHORTEST_BATCH, LONGEST_BATCH), GROWTH * seat->largest_cost);
+    double share = rate > 0 ? rate * left : schedule->pending_cost / schedule->seats->len;
+    uint64_t blocks = 1;
+    for (; blocks < MIN(range.end - range.first, MOST_BLOCKS); blocks *= 2) {
+        bool thin = blocks * range.block_rows < (uint64_t)seat->grain;
+        if (schedule->cost(front_of(range, 2 * blocks)) > (thin ? MAX(timed, share * 0.75) : timed))
+            break;
+    }
+    return blocks;
+}
+
+static void begin(pz_seat *seat, pz_range range, double cost, double now) {
+    seat->busy = true;
+    seat->range = range;
+    seat->cost = cost;
+    seat->started = now;
+    seat->reserved = false;
+    seat->abandoned = false;
+}
+
+static void take_pending(pz_schedule *schedule, pz_seat *seat, bool one_block, double now) {
+    const waiting *front = g_queue_peek_head(&schedule->pending);
+    pz_range rest = front->range, batch = front_of(rest, one_block ? 1 : blocks_for(schedule, seat, rest));
+    schedule->pending_cost -= front->cost;
+    g_free(g_queue_pop_head(&schedule->pending));
+    rest.first = batch.end;
+    enqueue(schedule, rest, g_queue_push_head);
+    begin(seat, batch, schedule->cost(batch), now);
+    schedule->open_batches++;
+}
+
+/* A batch that is overdue, or whose seat has no rate yet, is expected to last as long again. */
+static double seconds_to_finish(const pz_seat *seat, double now) {
+    double elapsed = now - seat->started, expected = rate_of(seat) > 0 ? seat->cost / rate_of(seat) : 0;
+    return ABS(expected - elapsed);
+}
+
+/* Repeats the batch of another device on which the most time can be saved. */
+static bool take_repeat(pz_schedule *schedule, pz_seat *seat, double now) {
+    pz_seat *slowest = NULL;
+    double most_saved = 0;
+    for (guint s = 0; s < schedule->seats->len; s++) {
+        pz_seat *other = schedule->seats->pdata[s];
+        if (!other->busy || other->abandoned || other->twin || other->reserved ||
+            other->device == seat->device)
+            continue;
+        double own_time = rate_of(seat) > 0 ? other->cost / rate_of(seat) : LONGEST_BATCH;
+        double saved = seconds_to_finish(other, now) - own_time;
+        if (saved > most_saved) {
+            most_saved = saved;
+            slowest = other;
+        }
+    }
+    if (!slowest)
+        return false;
+    begin(seat, slowest->range, slowest->cost, now);
+    seat->twin = slowest;
+    slowest->twin = seat;
+    return true;
+}
+
+bool pz_schedule_take(pz_schedule *schedule, pz_seat *seat, double now) {
+    if (g_queue_is_empty(&schedule->pending))
+        return take_repeat(schedule, seat, now);
+    take_pending(schedule, seat, false, now);
+    return true;
+}
+
+bool pz_schedule_reserve(pz_schedule *schedule, pz_seat *seat, double now) {
+    if (g_queue_is_empty(&schedule->pending))
+        return false;
+    take_pending(schedule, seat, true, now);
+    seat->reserved = true;
+    return true;
+}
+
+bool pz_schedule_finish(pz_schedule *schedule, pz_seat *seat, double now) {
+    seat->busy = false;
+    if (seat->abandoned)
+        return false;
+    seat->recent_cost = seat->recent_cost / 2 + seat->cost;
+    seat->recent_seconds = seat->recent_seconds / 2 + MAX(now - seat->started, 1e-6);
+    seat->largest_cost = MAX(seat->largest_cost, seat->cost);
+    if (seat->twin) {
+        seat->twin->abandoned = true;
+        seat->twin->twin = NULL;
+        seat->twin = NULL;
+    }
+    schedule->open_batches--;
+    return true;
+}
+
+bool pz_schedule_done(const pz_schedule *schedule) {
+    return schedule->pending.length == 0 && schedule->open_batches == 0;
+}

@@ -1,0 +1,175 @@
+#include "engine/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parallel.h"
+
+#define PAIRS_PER_HELPER 2e5 /* a thread that would score fewer pairs of cases is not worth starting */
+
+int pz_sweep_sheet_of(const pz_sweep *sweep, int size) {
+    return MIN(size - sweep->space->min_size, sweep->space->sheet_count - 1);
+}
+
+int *pz_sweep_cases(const pz_sweep *sweep, int sheet) {
+    return sweep->cases + (size_t)sheet * sweep->problem->cases;
+}
+
+static void read_bar(const pz_sweep *sweep, int size, pz_bar *bar) {
+    pz_ranking_bar(sweep->ranking, size, bar);
+    bar->limit -= sweep->fixed_cost;
+    bar->late_limit -= sweep->fixed_cost;
+}
+
+void pz_sweep_confirm(pz_sweep *sweep, pz_reference *reference, const int *features, int size,
+                      int known_cost) {
+    const pz_problem *problem = sweep->problem;
+    pz_bar bar;
+    read_bar(sweep, size, &bar);
+    int budget = pz_bar_limit(&bar, features, size);
+    if (known_cost > budget)
+        return;
+    g_autofree int *wrong = g_memdup2(sweep->always_wrong, problem->classes * sizeof(int));
+    const int *cases = pz_sweep_cases(sweep, pz_sweep_sheet_of(sweep, size));
+    for (int at = 0; at < sweep->case_count && budget >= 0; at++) {
+        int label = problem->label[cases[at]];
+        if (pz_reference_classify(reference, features, size, cases[at]) != label) {
+            wrong[label]++;
+            budget -= sweep->work.cost[label];
+        }
+    }
+    if (budget >= 0)
+        pz_ranking_add(sweep->ranking, features, size, wrong);
+}
+
+typedef struct {
+    pz_sweep *sweep;
+    pz_lane *lane;
+    const pz_sheet *sheet;
+    const pz_candidate *candidates;
+} screening;
+
+static void read_bars(const pz_batch *batch, pz_bar *bars) {
+    const screening *state = batch->context;
+    for (int size = batch->sheet->min_size; size <= batch->sheet->max_size; size++)
+        read_bar(state->sweep, size, &bars[size]);
+}
+
+static bool abandoned(const pz_batch *batch) {
+    return ((const screening *)batch->context)->lane->seat.abandoned;
+}
+
+static void confirm_candidate(void *context, size_t index, int thread G_GNUC_UNUSED) {
+    const screening *state = context;
+    if (state->lane->seat.abandoned)
+        return;
+    const pz_candidate *candidate = &state->candidates[index];
+    int features[PZ_MAX_SIZE];
+    int size =
+        pz_space_subset(state->sweep->space, state->sheet, candidate->row, candidate->column, features);
+    pz_reference *reference = pz_reference_new(state->sweep->problem);
+    pz_sweep_confirm(state->sweep, reference, features, size, candidate->cost);
+    pz_reference_free(reference);
+}
+
+static int compare_candidates(const void *left, const void *right) {
+    return ((const pz_candidate *)left)->cost - ((const pz_candidate *)right)->cost;
+}
+
+/* The most promising go first, so that the bars they set spare the rest. */
+static void submit(const pz_batch *batch, pz_candidate *candidates, size_t count) {
+    screening state = *(screening *)batch->context;
+    if (count == 0)
+        return;
+    qsort(candidates, count, sizeof *candidates, compare_candidates);
+    state.candidates = candidates;
+    double pairs = (double)count * batch->case_count * state.sweep->problem->cases;
+    pz_parallel_for((int)MIN(state.lane->worker->helpers, pairs / PAIRS_PER_HELPER + 1), count,
+                    confirm_candidate, &state);
+}
+
+static bool run(pz_job *job, pz_lane *lane, pz_error *error) {
+    pz_sweep *sweep = (pz_sweep *)job;
+    const pz_backend *backend = lane->worker->device.backend;
+    pz_range range = lane->seat.range;
+    screening state = {.sweep = sweep, .lane = lane, .sheet = &sweep->space->sheets[range.part]};
+    pz_batch batch = {
+        .sheet = state.sheet,
+        .first_block = range.first,
+        .end_block = range.end,
+        .cases = pz_sweep_cases(sweep, range.part),
+        .case_count = sweep->case_count,
+        .read_bars = read_bars,
+        .submit = submit,
+        .abandoned = abandoned,
+        .context = &state,
+    };
+    return (lane->loaded == job || backend->load(lane->worker->handle, lane->index, &sweep->work, error)) &&
+           backend->screen(lane->worker->handle, lane->index, &batch, error);
+}
+
+static double cost(pz_range range) {
+    const pz_sweep *sweep = (const pz_sweep *)range.job;
+    double cases = sweep->problem->cases;
+    return pz_space_effort(sweep->space, &sweep->space->sheets[range.part], range.first, range.end) * cases *
+           cases;
+}
+
+static double subsets_in(pz_range range) {
+    const pz_space *space = ((const pz_sweep *)range.job)->space;
+    return (double)pz_space_subsets_in(space, &space->sheets[range.part], range.first, range.end);
+}
+
+static void choose_cases(pz_sweep *sweep) {
+    const pz_problem *problem = sweep->problem;
+    g_autofree double *weight = g_new(double, problem->classes);
+    for (int i = 0; i < problem->cases; i++) {
+        int label = problem->label[i], trained = 0;
+        pz_problem_weights(problem, i, weight);
+        for (int c = 0; c < problem->classes; c++)
+            trained += weight[c] > 0;
+        if (weight[label] == 0) {
+            sweep->always_wrong[label]++;
+            sweep->fixed_cost += sweep->work.cost[label];
+        } else if (trained > 1) {
+            sweep->cases[sweep->case_count++] = i;
+        }
+    }
+    for (int s = 1; s < sweep->space->sheet_count; s++)
+        memcpy(pz_sweep_cases(sweep, s), sweep->cases, sweep->case_count * sizeof(int));
+}
+
+pz_sweep *pz_sweep_new(pz_problem *problem, int min_size, int max_size, pz_metric metric, int top) {
+    pz_space *space = pz_space_new(problem->features, min_size, max_size, problem->cases);
+    pz_ranking *ranking = pz_ranking_new(problem, metric, top);
+    pz_sweep *sweep = g_new(pz_sweep, 1);
+    *sweep = (pz_sweep){
+        .job = {g_array_new(FALSE, FALSE, sizeof(pz_range)), (double)space->subsets, cost, subsets_in, run},
+        .problem = problem,
+        .space = space,
+        .ranking = ranking,
+        .work = {problem, space, pz_ranking_costs(ranking), .margin = 1},
+        .always_wrong = g_new0(int, problem->classes),
+        .cases = g_new(int, (size_t)space->sheet_count * problem->cases),
+    };
+    choose_cases(sweep);
+    for (int s = 0; s < space->sheet_count; s++) {
+        const pz_sheet *sheet = &space->sheets[s];
+        pz_range range = {&sweep->job, s, space->block_rows, sheet->first_block,
+                          sheet->first_block + sheet->blocks};
+        g_array_append_val(sweep->job.ranges, range);
+    }
+    return sweep;
+}
+
+void pz_sweep_free(pz_sweep *sweep) {
+    if (!sweep)
+        return;
+    g_array_unref(sweep->job.ranges);
+    pz_ranking_free(sweep->ranking);
+    pz_space_free(sweep->space);
+    pz_problem_free(sweep->problem);
+    g_free(sweep->always_wrong);
+    g_free(sweep->cases);
+    g_free(sweep);
+}
