@@ -1,2 +1,8 @@
-add_library(parzen_table STATIC levels.c names.c read.c table.c)
-target_link_libraries(parzen_table PUBLIC parzen_base)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET GLOBAL minizip)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_library(parzen_table STATIC
+  lines.c cells.c number.c separator.c layout.c arff.c workbook.c rows.c
+  meaning.c levels.c names.c read.c subset.c table.c)
+target_link_libraries(parzen_table PUBLIC parzen_base PRIVATE ZLIB::ZLIB PkgConfig::MINIZIP ${CSV_LIBRARY})

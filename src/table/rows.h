@@ -7,15 +7,16 @@
 #include <glib.h>
 
 #include "parzen.h"
+#include "table/number.h"
 
 typedef struct pz_rows pz_rows;
 
 typedef struct {
-    char *source; /* the path, or "standard input", for messages */
+    char *source; /* for messages: the path or "standard input", and a workbook's sheet */
     size_t columns;
-    char **name; /* [columns], distinct and never empty: a column without a name is called "1", "2" ... */
-    bool *unnamed;      /* [columns], true where the name is such a number */
-    bool present;       /* false when the file starts with its data */
+    char **name;   /* [columns], distinct and never empty: a column without a name is called "1", "2" ... */
+    bool *unnamed; /* [columns], true where the name is such a number */
+    bool present;  /* false when the file starts with its data */
     GPtrArray *notices; /* of char *: what was skipped or inferred so far */
 } pz_header;
 
@@ -42,8 +43,13 @@ bool pz_rows_next(pz_rows *rows, pz_row *row, pz_error *error);
  * ?). Anything else is an error that names the file, line and column. `error` may be NULL. */
 bool pz_rows_number(pz_rows *rows, size_t column, double *value, pz_error *error);
 
-/* Whether a cell is one of the spellings of a missing value. */
-bool pz_cell_is_missing(const char *cell);
+/* The same for a feature that two words stand for: words[0] is 0 and words[1] is 1. With NULL words, or a
+ * NULL words[0], it reads a number. */
+bool pz_rows_feature(pz_rows *rows, size_t column, char *const *words, double *value, pz_error *error);
+
+/* pz_rows_number for the text of a cell that was read earlier. */
+bool pz_rows_parse(pz_rows *rows, const char *cell, size_t line, size_t column, double *value,
+                   pz_error *error);
 
 /* Fails with "FILE, line L, column C ('NAME'): " and then the message. */
 void pz_rows_set_error(const pz_rows *rows, size_t line, size_t column, pz_error *error, const char *format,

@@ -39,6 +39,14 @@ void pz_table_free(pz_table *table) {
     g_free(table->label);
     g_free(table->group);
     g_free(table->group_name);
+    g_free(table->fold);
+    g_strfreev(table->fold_name);
+    g_free(table->fold_column);
+    g_free(table->label_name);
+    g_free(table->id_name);
+    free_each(table->words, 2 * table->features);
+    g_strfreev(table->merged_label);
+    g_strfreev(table->merged_class);
     g_ptr_array_unref(table->notices);
     g_hash_table_unref(table->left_out);
     g_free(table);
@@ -169,4 +177,16 @@ bool pz_table_choose(const pz_table *table, const char *option, const char *list
     g_autofree char *hint = pz_names_hint(names, table->features, unknown);
     return pz_fail(error, PZ_BAD_INPUT, "--%s: %s has no feature '%s'; %s", option, table->source,
                    PZ_SHOWN(unknown), hint);
+}
+
+const char *pz_merged_class(char *const *merged_label, char *const *merged_class, const char *label) {
+    if (!merged_label)
+        return label;
+    g_autofree char *wanted = pz_level_key(label, true);
+    for (size_t m = 0; merged_label[m]; m++) {
+        g_autofree char *key = pz_level_key(merged_label[m], true);
+        if (strcmp(key, wanted) == 0)
+            return merged_class[m];
+    }
+    return NULL;
 }

@@ -5,8 +5,7 @@
 #include <glib.h>
 
 #include "parzen.h"
-
-enum { PZ_MAX_ROWS = 10000000, PZ_MAX_COLUMNS = 1000000 };
+#include "table/limits.h"
 
 struct pz_table {
     char *source; /* the file or files, for messages; "table" for one from memory */
@@ -22,6 +21,17 @@ struct pz_table {
     int *group;       /* [case], from 0 to groups - 1, or NULL */
     char *group_name; /* the column that the groups came from, or NULL */
     char **case_id;   /* [case], or NULL when the table has no identifier */
+
+    int folds;         /* 0 without the option "fold-column" */
+    int *fold;         /* [case], an index into fold_name, or NULL */
+    char **fold_name;  /* [folds] and a NULL, that column's values in sorted order */
+    char *fold_column; /* its name */
+
+    /* What a saved model needs to read new rows alike. Each is NULL where it does not apply. */
+    char *label_name, *id_name; /* the columns' names */
+    char *(*words)[2];          /* [feature], the texts for 0 and 1, or two NULLs; for pz_rows_feature */
+    char **merged_label; /* with "classes": each label that was kept, then a NULL; for pz_merged_class */
+    char **merged_class; /* the class of each, then a NULL */
 
     GPtrArray *notices;   /* of char * */
     GHashTable *left_out; /* the name of a column that is no feature -> why, such as "it is the label" */
@@ -42,5 +52,14 @@ bool pz_table_set_groups(pz_table *table, const char *name, const char *const *g
  * with commas between them. An entry that matches no feature is an error. */
 bool pz_table_choose(const pz_table *table, const char *option, const char *list, bool *chosen,
                      pz_error *error);
+
+/* A copy of the listed cases and features, in the order given; a NULL list stands for all. Classes and
+ * folds keep their numbers, so one may be left with no case. Groups are numbered afresh. It has no notices.
+ */
+pz_table *pz_table_subset(const pz_table *table, const int *cases, size_t case_count, const int *features,
+                          size_t feature_count);
+
+/* The class that `label` was merged into, or NULL if it is not listed. With NULL lists it is `label`. */
+const char *pz_merged_class(char *const *merged_label, char *const *merged_class, const char *label);
 
 #endif
