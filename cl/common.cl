@@ -1,0 +1,157 @@
+/* The layout of a tile, and what both stages do with a half.
+ *
+ *            <---- strip ---->
+ *           +--+--+--+--+--+--+-----   A work-group owns a tile and a work-item one or more of its blocks.
+ *   height  | 0| 1| 2| 0| 1| 2|        Here `across` is 3 and `vectors` is 2: blocks interleave, so that
+ *           +--+--+--+--+--+--+ ...    neighbouring work-items read neighbouring vectors. Blocks run down
+ *           | 3| 4| 5| 3| 4| 5|        each strip in turn.
+ *           +--+--+--+--+--+--+-----
+ *
+ * One `ints` holds a flag for each cell of a block: that of row r and vector v is bit r * VECTORS + v of the
+ * cell's lane. Rows and columns are both halves, numbered rows first. */
+enum {
+    COLUMNS = PZ_COLUMNS >> PZ_MANY,
+    VECTORS = PZ_VECTORS >> PZ_MANY,
+    HALVES = PZ_ROWS + COLUMNS,
+    VECTOR_STEP = PZ_ACROSS * PZ_WIDTH,
+    STRIP = VECTORS * VECTOR_STEP,
+    BLOCKS = PZ_ROWS / PZ_HEIGHT * (COLUMNS / (VECTORS * PZ_WIDTH)),
+    ITEM_BLOCKS = BLOCKS / PZ_ITEMS,
+    SLICE_VECTORS = PZ_SLICE / PZ_WIDTH
+};
+
+#define AS_FIELD(type, name) PZ_GLOBAL type *name;
+#define AS_PARAMETER(type, name) , PZ_GLOBAL type *name
+#define AS_VALUE(type, name) , name
+
+typedef struct {
+    pz_job job;
+    PZ_BUFFERS(AS_FIELD)
+} arguments;
+
+/* Begins the kernel `name`, whose body sees all its arguments as `in`. */
+#define KERNEL(name) PZ_ENTRY name(pz_job job PZ_BUFFERS(AS_PARAMETER))
+#define GATHER(in) const arguments gathered = {job PZ_BUFFERS(AS_VALUE)}, *in = &gathered
+
+#define EACH(index, count) UNROLL for (int index = 0; index < (count); index++)
+#define EACH_VECTOR(r, v) EACH(r, PZ_HEIGHT) EACH(v, VECTORS)
+
+typedef union {
+    floats all;
+    float lane[PZ_WIDTH];
+} float_lanes;
+
+typedef union {
+    ints all;
+    int lane[PZ_WIDTH];
+} int_lanes;
+
+PZ_FUNCTION ints counting_from(int first) {
+    int_lanes numbers;
+    EACH(l, PZ_WIDTH) {
+        numbers.lane[l] = l;
+    }
+    return numbers.all + first;
+}
+
+PZ_FUNCTION bool any_flag(ints flags) {
+    int_lanes lanes = {flags};
+    int all = 0;
+    EACH(l, PZ_WIDTH) {
+        all |= lanes.lane[l];
+    }
+    return all != 0;
+}
+
+PZ_FUNCTION int count_flags(ints flags) {
+    int_lanes lanes = {flags};
+    int count = 0;
+    EACH(l, PZ_WIDTH) {
+        count += popcount(lanes.lane[l]);
+    }
+    return count;
+}
+
+PZ_FUNCTION int block_row(int block) {
+    return block / PZ_ACROSS % (PZ_ROWS / PZ_HEIGHT) * PZ_HEIGHT;
+}
+
+PZ_FUNCTION int block_column(int block) {
+    return block / (PZ_ACROSS * (PZ_ROWS / PZ_HEIGHT)) * STRIP + block % PZ_ACROSS * PZ_WIDTH;
+}
+
+/* Word 0 flags the live cells. Word 1 + p holds bit p of the cost that each can still afford. */
+PZ_FUNCTION PZ_GLOBAL ints *planes_of(const arguments *in, int tile, int block) {
+    return in->planes + tile * (in->job.planes + 1) * BLOCKS + block;
+}
+
+/* A half is a column of its tile's array, so that neighbouring work-items read neighbouring words. Its terms
+ * are rows of the distance table: its features, and in a row then the one for the kept features. */
+typedef PZ_GLOBAL int *half_set;
+#define HALF_SIZE(set) (set)[0]
+#define HALF_TERMS(set) (set)[HALVES]
+#define HALF_TERM(set, q) (set)[(PZ_HALF_HEADER + (q)) * HALVES]
+
+PZ_FUNCTION half_set half_of(const arguments *in, int tile, int number) {
+    return in->halves + tile * in->job.half_ints * HALVES + number;
+}
+
+PZ_FUNCTION PZ_GLOBAL const int *bar_of(const arguments *in, PZ_GLOBAL const int *bars, int size) {
+    return bars + (size - in->job.min_size) * PZ_BAR_INTS;
+}
+
+/* Negative, zero or positive as a row comes before, starts or comes after the bar's pivot. */
+PZ_FUNCTION int compare_with_pivot(half_set row, PZ_GLOBAL const int *bar) {
+    int order = 0;
+    ROLLED
+    for (int q = 0; q < HALF_SIZE(row) && order == 0; q++)
+        order = HALF_TERM(row, q) - bar[2 + q];
+    return order;
+}
+
+/* The table's entry for the first feature and the positions from `first` on. */
+PZ_FUNCTION PZ_GLOBAL floats *table_at(const arguments *in, int slot, int first) {
+    return in->table + ((pz_u64)slot * in->job.positions + first) / PZ_WIDTH * (in->job.features + 1);
+}
+
+typedef struct {
+    floats part[SLICE_VECTORS];
+} slice;
+
+PZ_FUNCTION slice filled_slice(float value) {
+    slice filled;
+    EACH(s, SLICE_VECTORS) {
+        filled.part[s] = FLOATS(value);
+    }
+    return filled;
+}
+
+/* Adds a half's share of the distances to the slice of training cases that starts at `table`. */
+PZ_FUNCTION slice add_distances(const arguments *in, slice sum, PZ_GLOBAL const floats *table, half_set set) {
+    int terms = HALF_TERMS(set), stride = in->job.features + 1;
+    ROLLED
+    for (int q = 0; q < terms; q++) {
+        int term = HALF_TERM(set, q);
+        EACH(s, SLICE_VECTORS) {
+            sum.part[s] = sum.part[s] + table[s * stride + term];
+        }
+    }
+    return sum;
+}
+
+/* Distances are never NaN, so this needs none of fmin's care. */
+PZ_FUNCTION floats least_so_far(floats least, slice distances) {
+    EACH(s, SLICE_VECTORS) {
+        least = min(least, distances.part[s]);
+    }
+    return least;
+}
+
+PZ_FUNCTION float least_lane(floats values) {
+    float_lanes lanes = {values};
+    float least = lanes.lane[0];
+    EACH(l, PZ_WIDTH) {
+        least = min(least, lanes.lane[l]);
+    }
+    return least;
+}
