@@ -104,4 +104,9 @@ typedef struct {
 #define PZ_KERNELS(X)                                                                                        \
     X(measure) X(open_tiles) X(screen_tiles) X(hand_over) X(screen_subsets) X(collect) X(peak)
 
+#define PZ_AS_BUFFER(type, name) PZ_BUFFER_##name,
+#define PZ_AS_KERNEL(name) PZ_KERNEL_##name,
+typedef enum { PZ_BUFFERS(PZ_AS_BUFFER) PZ_BUFFER_COUNT } pz_buffer;
+typedef enum { PZ_KERNELS(PZ_AS_KERNEL) PZ_KERNEL_COUNT } pz_kernel;
+
 #endif

@@ -7,11 +7,6 @@
 
 #include "job.h"
 
-#define PZ_AS_BUFFER(type, name) PZ_BUFFER_##name,
-#define PZ_AS_KERNEL(name) PZ_KERNEL_##name,
-typedef enum { PZ_BUFFERS(PZ_AS_BUFFER) PZ_BUFFER_COUNT } pz_buffer;
-typedef enum { PZ_KERNELS(PZ_AS_KERNEL) PZ_KERNEL_COUNT } pz_kernel;
-
 typedef struct {
     pz_shape shape;
     int units;             /* multiprocessors, compute units or cores */
