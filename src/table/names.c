@@ -73,7 +73,8 @@ static size_t choose_name_with_commas(const char *const *names, size_t count, ch
     return used;
 }
 
-char *pz_names_choose(const char *const *names, size_t count, const char *list, bool *chosen) {
+GPtrArray *pz_names_choose_known(const char *const *names, size_t count, const char *list, bool *chosen) {
+    GPtrArray *unknown = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *valid = g_utf8_make_valid(list, -1);
     g_auto(GStrv) pieces = g_strsplit(valid, ",", -1);
     bool any = false;
@@ -86,13 +87,20 @@ char *pz_names_choose(const char *const *names, size_t count, const char *list, 
             if (found >= 0)
                 chosen[found] = true;
             else if (!choose_by_glob(names, count, *piece, chosen))
-                return g_strdup(*piece);
+                g_ptr_array_add(unknown, g_strdup(*piece));
         } else {
             continue;
         }
         any = true;
     }
-    return any ? NULL : g_steal_pointer(&valid);
+    if (!any)
+        g_ptr_array_add(unknown, g_steal_pointer(&valid));
+    return unknown;
+}
+
+char *pz_names_choose(const char *const *names, size_t count, const char *list, bool *chosen) {
+    g_autoptr(GPtrArray) unknown = pz_names_choose_known(names, count, list, chosen);
+    return unknown->len ? g_ptr_array_steal_index(unknown, 0) : NULL;
 }
 
 /* Levenshtein's distance between the first COMPARED_BYTES bytes of each. */
@@ -131,16 +139,28 @@ char *pz_names_hint(const char *const *names, size_t count, const char *wanted) 
     return g_strdup_printf("it has %s", list);
 }
 
-char *pz_names_list(const char *const *names, size_t count) {
+static char *list_of(const char *const *names, size_t count, bool quoted) {
     GString *list = g_string_new(count ? "" : "none");
     size_t shown = count > LISTED_NAMES ? LISTED_NAMES - 2 : count;
     for (size_t n = 0; n < shown; n++) {
         const char *before = n + 1 == count ? " and " : ", ";
-        g_string_append_printf(list, "%s'%s'", n ? before : "", PZ_SHOWN(names[n]));
+        g_string_append(list, n ? before : "");
+        if (quoted)
+            g_string_append_printf(list, "'%s'", PZ_SHOWN(names[n]));
+        else
+            g_string_append(list, names[n]);
     }
     if (shown < count)
         g_string_append_printf(list, " and %zu more", count - shown);
     return g_string_free(list, false);
+}
+
+char *pz_names_list(const char *const *names, size_t count) {
+    return list_of(names, count, true);
+}
+
+char *pz_phrases_list(const char *const *phrases, size_t count) {
+    return list_of(phrases, count, false);
 }
 
 pz_excerpt pz_excerpt_of(const char *text) {

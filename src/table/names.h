@@ -16,6 +16,8 @@ ptrdiff_t pz_names_find(const char *const *names, size_t count, const char *want
 /* Sets chosen[n] for each name that `list` gives: names or globs with commas between them. A name goes
  * before a glob, and may itself hold commas. Returns NULL, or a copy of an entry that matches nothing. */
 char *pz_names_choose(const char *const *names, size_t count, const char *list, bool *chosen);
+/* The same, but returns every such entry. */
+GPtrArray *pz_names_choose_known(const char *const *names, size_t count, const char *list, bool *chosen);
 
 /* The end of a message about `wanted`: the nearest name if one is near, or else the first few names.
  * Free it with g_free. */
@@ -23,6 +25,8 @@ char *pz_names_hint(const char *const *names, size_t count, const char *wanted);
 
 /* "'a', 'b', 'c' and 12 more". Free it with g_free. */
 char *pz_names_list(const char *const *names, size_t count);
+/* The same without quotes. */
+char *pz_phrases_list(const char *const *phrases, size_t count);
 
 /* A cell's text cut to a length that suits a message, without control characters. */
 typedef struct {

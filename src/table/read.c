@@ -1,67 +1,72 @@
-/* Reads a plain comma-separated file with a header. */
-#include <math.h>
-#include <string.h>
-
+/* From files to a table. roles.h lists the steps. */
 #include "base/error.h"
-#include "base/options.h"
-#include "table/names.h"
-#include "table/table.h"
+#include "table/roles.h"
 
-static const char **column_of(GPtrArray *rows, ptrdiff_t column) {
-    const char **texts = g_new0(const char *, rows->len);
-    for (size_t r = 1; r < rows->len; r++)
-        texts[r - 1] = ((char **)rows->pdata[r])[column];
-    return texts;
+static bool apply_lists(pz_frame *frame, const pz_options *options, pz_error *error) {
+    g_autofree bool *ignored = g_new0(bool, frame->columns), *forced = g_new0(bool, frame->columns);
+    if ((options->ignore && !pz_frame_choose(frame, "ignore", options->ignore, ignored, error)) ||
+        (options->as_feature && !pz_frame_choose(frame, "as-feature", options->as_feature, forced, error)))
+        return false;
+    for (size_t c = 0; c < frame->columns; c++) {
+        frame->column[c].ignored = ignored[c];
+        frame->column[c].forced = forced[c];
+        if (forced[c])
+            frame->column[c].meaning.id = PZ_ID_NONE;
+    }
+    return true;
+}
+
+/* A column that an option gives to another use is no candidate for the label. */
+static bool reserve(pz_frame *frame, const char *option, const char *name, const char *role,
+                    pz_error *error) {
+    pz_column *column = name ? pz_frame_find(frame, option, name, error) : NULL;
+    return !name || (column && pz_claim(frame, column, role, error));
+}
+
+static bool assign_roles(pz_frame *frame, const pz_options *options, pz_table *table, pz_error *error) {
+    return apply_lists(frame, options, error) &&
+           reserve(frame, "id", options->id, "it is an identifier", error) &&
+           reserve(frame, "group", pz_group_option(options), "it gives the groups", error) &&
+           reserve(frame, "fold-column", options->fold_column, "it gives the folds", error) &&
+           pz_take_label(frame, options, table, error) && pz_take_folds(frame, options, table, error) &&
+           pz_take_identifiers(frame, options, table, error) && pz_take_features(frame, table, error);
+}
+
+/* How each file was read comes before what was made of it. */
+static void add_file_notices(const pz_frame *frame, pz_table *table) {
+    int place = 0;
+    for (guint f = 0; f < frame->files->len; f++) {
+        const pz_header *header = pz_rows_header(((pz_file *)frame->files->pdata[f])->rows);
+        for (guint n = 0; n < header->notices->len; n++) {
+            const char *notice = header->notices->pdata[n];
+            g_ptr_array_insert(table->notices, place++,
+                               frame->files->len > 1 ? g_strdup_printf("%s: %s", header->source, notice)
+                                                     : g_strdup(notice));
+        }
+    }
 }
 
 pz_table *pz_table_read(const char *const *paths, size_t count, const pz_options *options, pz_error *error) {
-    g_autofree char *text = NULL;
-    if (count != 1 || !g_file_get_contents(paths[0], &text, NULL, NULL)) {
-        pz_set_error(error, PZ_BAD_INPUT, "cannot read %s", paths[0]);
+    if (!count) {
+        pz_set_error(error, PZ_BAD_INPUT, "no table was named");
         return NULL;
     }
-    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    for (char **line = lines; *line; line++)
-        if (**line) {
-            g_ptr_array_add(rows, g_strsplit(*line, ",", -1));
-            if (g_strv_length(rows->pdata[rows->len - 1]) != g_strv_length(rows->pdata[0])) {
-                pz_set_error(error, PZ_BAD_INPUT, "%s: row %u is ragged", paths[0], rows->len);
-                return NULL;
-            }
-        }
-    const char *const *names = rows->len > 1 ? rows->pdata[0] : NULL;
-    size_t width = names ? g_strv_length(rows->pdata[0]) : 0;
-    ptrdiff_t label = pz_names_find(names, width, options->label ? options->label : "class");
-    ptrdiff_t group = options->group ? pz_names_find(names, width, options->group) : -1;
-    ptrdiff_t id = options->id ? pz_names_find(names, width, options->id) : -1;
-    if (label < 0) {
-        pz_set_error(error, PZ_BAD_INPUT, "%s has no label column", paths[0]);
-        return NULL;
+    g_autoptr(pz_options) defaults = options ? NULL : pz_options_new();
+    options = options ? options : defaults;
+    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)pz_frame_free);
+    g_autoptr(GString) source = g_string_new("");
+    for (size_t p = 0; p < count; p++) {
+        pz_frame *frame = pz_frame_read(paths[p], options, error);
+        if (!frame)
+            return NULL;
+        g_ptr_array_add(frames, frame);
+        g_string_append_printf(source, "%s%s", p ? " + " : "", frame->source);
+        pz_mark_identifiers(frame);
     }
-    g_autofree bool *ignored = g_new0(bool, width);
-    g_free(options->ignore ? pz_names_choose(names, width, options->ignore, ignored) : NULL);
-
-    g_autoptr(pz_table) table = pz_table_empty(paths[0]);
-    table->cases = rows->len - 1;
-    table->column = g_new0(double *, width);
-    table->feature_name = g_new0(char *, width);
-    for (ptrdiff_t c = 0; c < (ptrdiff_t)width; c++) {
-        if (c == label || c == group || c == id || ignored[c])
-            continue;
-        g_autofree const char **cells = column_of(rows, c);
-        double *values = table->column[table->features] = g_new(double, table->cases);
-        table->feature_name[table->features++] = g_strdup(names[c]);
-        for (size_t r = 0; r < table->cases; r++) {
-            char *end = NULL;
-            values[r] = g_ascii_strtod(cells[r], &end);
-            values[r] = end == cells[r] ? NAN : values[r];
-        }
-    }
-    g_autofree const char **labels = column_of(rows, label);
-    g_autofree const char **groups = group >= 0 ? column_of(rows, group) : NULL;
-    if (!pz_table_set_classes(table, labels, error) ||
-        (groups && !pz_table_set_groups(table, names[group], groups, error)))
+    g_autoptr(pz_table) table = pz_table_empty(source->str);
+    if ((count > 1 && !pz_join((pz_frame **)frames->pdata, paths, count, options, table, error)) ||
+        !assign_roles(frames->pdata[0], options, table, error))
         return NULL;
+    add_file_notices(frames->pdata[0], table);
     return g_steal_pointer(&table);
 }

@@ -35,7 +35,8 @@ void pz_table_free(pz_table *table) {
     free_each(table->column, table->features);
     free_each(table->feature_name, table->features);
     free_each(table->class_name, (size_t)table->classes);
-    free_each(table->case_id, table->cases);
+    free_each(table->case_id, table->case_id_text ? 0 : table->cases);
+    g_free(table->case_id_text);
     g_free(table->label);
     g_free(table->group);
     g_free(table->group_name);

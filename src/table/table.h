@@ -17,10 +17,11 @@ struct pz_table {
     char **class_name; /* in sorted order */
     int *label;        /* [case], an index into class_name */
 
-    int groups;       /* 0 when each case is held out alone */
-    int *group;       /* [case], from 0 to groups - 1, or NULL */
-    char *group_name; /* the column that the groups came from, or NULL */
-    char **case_id;   /* [case], or NULL when the table has no identifier */
+    int groups;         /* 0 when each case is held out alone */
+    int *group;         /* [case], from 0 to groups - 1, or NULL */
+    char *group_name;   /* the column that the groups came from, or NULL */
+    char **case_id;     /* [case], or NULL when the table has no identifier */
+    char *case_id_text; /* when not NULL, one block that holds the texts of case_id */
 
     int folds;         /* 0 without the option "fold-column" */
     int *fold;         /* [case], an index into fold_name, or NULL */

@@ -12,8 +12,9 @@
 #include "table/limits.h"
 #include "table/names.h"
 
-/* XML cannot hold this character, so no cell starts with it. */
-#define SHEET_SIGN "\x1E"
+/* XML cannot hold this character, so no cell starts with it. The converter wants its code in decimal. */
+#define SHEET_SIGN '\x1E'
+#define SHEET_SIGN_ARGUMENT "x30"
 
 /* Both files are in memory: a pipe can be read too, and no patient's data is left in a temporary folder. */
 struct pz_workbook {
@@ -91,28 +92,19 @@ void pz_workbook_free(pz_workbook *workbook) {
 
 pz_lines *pz_workbook_start(pz_workbook *workbook, pz_error *error) {
     /* Without --ignore-formats, numbers would be rounded to what the sheet shows, or to six places. */
-    static const char *const command[] = {"xlsx2csv",
-                                          "/dev/stdin",
-                                          "--all",
-                                          "--exclude_hidden_sheets",
-                                          "--sheetdelimiter",
-                                          SHEET_SIGN,
-                                          "--no-line-breaks",
-                                          "--dateformat",
-                                          "%Y-%m-%d",
-                                          "--ignore-formats",
-                                          "float",
-                                          "percentage",
-                                          NULL};
+    g_auto(GStrv) command = g_strsplit("xlsx2csv /dev/stdin --all --exclude_hidden_sheets --no-line-breaks "
+                                       "--sheetdelimiter " SHEET_SIGN_ARGUMENT
+                                       " --dateformat %Y-%m-%d --ignore-formats float percentage",
+                                       " ", -1);
     stop_converter(workbook);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PYTHONIOENCODING", "utf-8", true);
     g_autoptr(GError) failure = NULL;
     int output = -1;
-    if (!g_spawn_async_with_pipes_and_fds(NULL, command, (const char *const *)environment,
-                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                                              G_SPAWN_CLOEXEC_PIPES,
-                                          NULL, NULL, workbook->archive, -1, workbook->complaints, NULL, NULL,
-                                          0, &workbook->converter, NULL, &output, NULL, &failure)) {
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)command, (const char *const *)environment,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, NULL, NULL,
+            workbook->archive, -1, workbook->complaints, NULL, NULL, 0, &workbook->converter, NULL, &output,
+            NULL, &failure)) {
         pz_set_error(error, PZ_FAILED,
                      "%s: reading xlsx needs the program xlsx2csv; install it, or save the sheet as CSV (%s)",
                      workbook->source, failure->message);
@@ -136,7 +128,7 @@ bool pz_workbook_check(pz_workbook *workbook, const pz_lines *lines, pz_error *e
 bool pz_workbook_next_sheet(pz_workbook *workbook, pz_lines *lines, char **name, pz_error *error) {
     *name = NULL;
     pz_line heading; /* the sign, then " NUMBER - NAME" */
-    if (!pz_lines_next_section(lines, *SHEET_SIGN, &heading, error))
+    if (!pz_lines_next_section(lines, SHEET_SIGN, &heading, error))
         return false;
     if (!heading.text)
         return pz_workbook_check(workbook, lines, error);

@@ -1,0 +1,210 @@
+/* Columns that name a case, a patient or a fold. */
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "table/levels.h"
+#include "table/names.h"
+#include "table/roles.h"
+
+/* Past the first column, so short a run of consecutive numbers could be a real feature. */
+enum { COUNTED_ROWS_FIRST = 3, COUNTED_ROWS_ELSEWHERE = 20 };
+
+static const char IDENTIFIER[] = "it is an identifier";
+
+/* A cell that is no number, as in a row of totals, may stand only below the count. */
+static bool counts_rows(const pz_column *column, size_t rows, size_t least) {
+    double first = pz_column_value(column, 0);
+    size_t counted = 0;
+    while (counted < rows && pz_column_value(column, counted) == trunc(first) + (double)counted)
+        counted++;
+    return counted >= least &&
+           (counted == rows || (counted + 1 == rows && isnan(pz_column_value(column, counted))));
+}
+
+void pz_mark_identifiers(pz_frame *frame) {
+    bool first = true;
+    for (pz_column *column = frame->column; column < frame->column + frame->columns; column++) {
+        pz_id_kind *kind = &column->meaning.id;
+        bool index = first && (pz_column_lacks_name(column) || column->meaning.counter);
+        if (*kind || index) {
+            pz_census census = pz_column_census(column, frame->rows);
+            if (census.fractions || !(census.numbers + census.words))
+                *kind = PZ_ID_NONE;
+            else if (!*kind || *kind == PZ_ID_ROW)
+                *kind = census.words > census.numbers ? PZ_ID_OTHER : PZ_ID_ROW;
+            if (index && !(census.numbers + census.words))
+                continue; /* a margin left of the table */
+        } else if (counts_rows(column, frame->rows, first ? COUNTED_ROWS_FIRST : COUNTED_ROWS_ELSEWHERE)) {
+            *kind = PZ_ID_ROW;
+        }
+        first = false;
+    }
+}
+
+const char *pz_group_option(const pz_options *options) {
+    return options->group && g_ascii_strcasecmp(options->group, "none") != 0 ? options->group : NULL;
+}
+
+bool pz_texts_repeat(const char *const *texts, size_t count) {
+    g_autofree uint64_t *slot =
+        g_new0(uint64_t, 2 * count); /* digests, far smaller than a GHashTable of keys */
+    for (size_t t = 0; t < count; t++) {
+        if (!texts[t])
+            continue;
+        g_autofree char *key = pz_level_key(texts[t], false);
+        uint64_t digest = 0xCBF29CE484222325; /* FNV-1a */
+        for (const char *at = key; *at; at++)
+            digest = (digest ^ (unsigned char)*at) * 0x100000001B3;
+        size_t at = digest % (2 * count);
+        while (slot[at] && slot[at] != digest)
+            at = (at + 1) % (2 * count);
+        if (slot[at])
+            return true;
+        slot[at] = digest;
+    }
+    return false;
+}
+
+static bool check_filled(const pz_column *column, const char *const *texts, size_t rows, const char *advice,
+                         pz_error *error) {
+    for (size_t r = 0; r < rows; r++)
+        if (!texts[r])
+            return pz_column_fail(column, r, error, "the value is missing, so %s", advice);
+    return true;
+}
+
+bool pz_take_folds(pz_frame *frame, const pz_options *options, pz_table *table, pz_error *error) {
+    if (!options->fold_column)
+        return true;
+    pz_column *column = pz_frame_find(frame, "fold-column", options->fold_column, error);
+    if (!column || !pz_claim(frame, column, "it gives the folds", error))
+        return false;
+    g_autofree const char **texts = pz_column_texts(column, frame->rows);
+    if (!check_filled(column, texts, frame->rows, "the case has no fold", error))
+        return false;
+    pz_levels folds = pz_levels_of(texts, frame->rows, true);
+    table->folds = folds.count;
+    table->fold = folds.of;
+    table->fold_name = folds.name;
+    table->fold_column = g_strdup(column->own_name);
+    return true;
+}
+
+static const char NO_GROUP[] =
+    "the case's group is unknown. Fill it in (a merged cell fills only its first row), "
+    "or give --group none if the rows are independent";
+
+static bool group_by(pz_frame *frame, pz_column *column, pz_table *table, pz_error *error) {
+    if (!pz_claim(frame, column, "it gives the groups", error))
+        return false;
+    g_autofree const char **texts = pz_column_texts(column, frame->rows);
+    return check_filled(column, texts, frame->rows, NO_GROUP, error) &&
+           pz_table_set_groups(table, column->own_name, texts, error);
+}
+
+typedef struct {
+    pz_column *column;
+    bool repeats;
+} identifier;
+
+static int compare_identifiers(const void *left, const void *right) {
+    const pz_column *a = ((const identifier *)left)->column, *b = ((const identifier *)right)->column;
+    return a->meaning.id != b->meaning.id ? (int)a->meaning.id - (int)b->meaning.id : (a > b) - (a < b);
+}
+
+/* Best first. An identifier that --ignore names is listed too: ignoring it must not undo the groups. */
+static GArray *list_identifiers(pz_frame *frame) {
+    GArray *list = g_array_new(false, false, sizeof(identifier));
+    for (pz_column *column = frame->column; column < frame->column + frame->columns; column++) {
+        if (!column->meaning.id)
+            continue;
+        identifier found = {column, false};
+        if (column->meaning.id != PZ_ID_ROW) {
+            g_autofree const char **texts = pz_column_texts(column, frame->rows);
+            found.repeats = pz_texts_repeat(texts, frame->rows);
+        }
+        g_array_append_val(list, found);
+    }
+    g_array_sort(list, compare_identifiers);
+    return list;
+}
+
+static bool infer_groups(pz_frame *frame, const GArray *list, pz_table *table, pz_error *error) {
+    for (guint i = 0; i < list->len; i++) {
+        const identifier *id = &g_array_index(list, identifier, i);
+        const char *name = id->column->own_name;
+        if (id->column->meaning.id > PZ_ID_LESION) {
+            if (id->repeats && !id->column->ignored && !id->column->role)
+                pz_table_add_notice(table, "'%s' repeats, but its rows are held out one by one (--group)",
+                                    PZ_SHOWN(name));
+        } else if (id->repeats) {
+            if (!group_by(frame, id->column, table, error))
+                return false;
+            pz_table_add_notice(
+                table, "'%s' repeats, so the rows of each of its %d values are held out together (--group)",
+                PZ_SHOWN(name), table->groups);
+            return true;
+        } else {
+            g_autofree const char **texts = pz_column_texts(id->column, frame->rows);
+            if (!check_filled(id->column, texts, frame->rows, NO_GROUP, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* One that tells all cases apart, else the one of the groups, else the row number. */
+static pz_column *best_identifier(const GArray *list) {
+    for (guint i = 0; i < list->len; i++) {
+        const identifier *id = &g_array_index(list, identifier, i);
+        if (!id->repeats && id->column->meaning.id != PZ_ID_ROW)
+            return id->column;
+    }
+    return list->len ? g_array_index(list, identifier, 0).column : NULL;
+}
+
+/* The table takes over the column's texts. */
+static void name_cases(pz_column *column, pz_table *table) {
+    const char **texts = pz_column_texts(column, table->cases);
+    for (size_t c = 0; c < table->cases; c++)
+        texts[c] = texts[c] ? texts[c] : "";
+    table->case_id = (char **)texts;
+    table->case_id_text = g_steal_pointer(&column->text);
+    table->id_name = g_strdup(column->own_name);
+    g_clear_pointer(&column->cell, g_free);
+}
+
+static void list_in_notice(const GArray *list, const pz_column *given, pz_table *table) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < list->len; i++) {
+        pz_column *column = g_array_index(list, identifier, i).column;
+        if (!column->role && !column->ignored && column != given)
+            g_ptr_array_add(names, (gpointer)pz_column_name(column));
+        column->role = column->role ? column->role : IDENTIFIER;
+    }
+    g_autofree char *text = pz_names_list((const char *const *)names->pdata, names->len);
+    if (names->len)
+        pz_table_add_notice(table, "left out as identifiers or row numbers: %s (--as-feature)", text);
+}
+
+bool pz_take_identifiers(pz_frame *frame, const pz_options *options, pz_table *table, pz_error *error) {
+    pz_column *given = options->id ? pz_frame_find(frame, "id", options->id, error) : NULL;
+    if (options->id && !given)
+        return false;
+    if (given && (!given->meaning.id || given->meaning.id > PZ_ID_LESION))
+        given->meaning.id = PZ_ID_CASE;
+    if (pz_group_option(options)) {
+        pz_column *column = pz_frame_find(frame, "group", options->group, error);
+        if (!column || !group_by(frame, column, table, error))
+            return false;
+    }
+    g_autoptr(GArray) list = list_identifiers(frame);
+    if (!options->group && !infer_groups(frame, list, table, error))
+        return false;
+    list_in_notice(list, given, table);
+    pz_column *best = given ? given : best_identifier(list);
+    if (best)
+        name_cases(best, table);
+    return true;
+}
