@@ -35,6 +35,8 @@ typedef struct {
 
 #define EACH(index, count) UNROLL for (int index = 0; index < (count); index++)
 #define EACH_VECTOR(r, v) EACH(r, PZ_HEIGHT) EACH(v, VECTORS)
+/* The work-item's share of the halves. Counting rounds lets the compiler see when there is only one. */
+#define EACH_HALF(h) ROLLED for (int h = ITEM, round = 0; round < HALVES && h < HALVES; h += PZ_ITEMS, round += PZ_ITEMS)
 
 typedef union {
     floats all;
@@ -85,8 +87,17 @@ PZ_FUNCTION PZ_GLOBAL ints *planes_of(const arguments *in, int tile, int block) 
     return in->planes + tile * (in->job.planes + 1) * BLOCKS + block;
 }
 
-/* A half is a column of its tile's array, so that neighbouring work-items read neighbouring words. Its terms
- * are rows of the distance table: its features, and in a row then the one for the kept features. */
+/* The distance table has two entries after the features': the sum of the kept ones, and zero. */
+enum { KEPT_ENTRY, ZERO_ENTRY };
+
+/* Where an entry starts within a slice of the table. Its vectors follow at a fixed step, which costs no
+ * arithmetic, and neighbouring features share a cache line. The order of the entries is kept. */
+PZ_FUNCTION int term_of(int entry) {
+    return entry / PZ_RUN * PZ_RUN * SLICE_VECTORS + entry % PZ_RUN;
+}
+
+/* A half is a column of its tile's array, so that neighbouring work-items read neighbouring words. It has one
+ * term or more: its features, and then the kept ones if it is a row, or zero if it has no other. */
 typedef PZ_GLOBAL int *half_set;
 #define HALF_SIZE(set) (set)[0]
 #define HALF_TERMS(set) (set)[HALVES]
@@ -105,38 +116,39 @@ PZ_FUNCTION int compare_with_pivot(half_set row, PZ_GLOBAL const int *bar) {
     int order = 0;
     ROLLED
     for (int q = 0; q < HALF_SIZE(row) && order == 0; q++)
-        order = HALF_TERM(row, q) - bar[2 + q];
+        order = HALF_TERM(row, q) - term_of(bar[2 + q]);
     return order;
 }
 
-/* The table's entry for the first feature and the positions from `first` on. */
+/* The slice of the table that starts at position `first`. */
 PZ_FUNCTION PZ_GLOBAL floats *table_at(const arguments *in, int slot, int first) {
-    return in->table + ((pz_u64)slot * in->job.positions + first) / PZ_WIDTH * (in->job.features + 1);
+    return in->table + (pz_u64)((pz_u32)(slot * in->job.positions + first) / PZ_WIDTH) * (pz_u32)in->job.entries;
 }
 
 typedef struct {
     floats part[SLICE_VECTORS];
 } slice;
 
-PZ_FUNCTION slice filled_slice(float value) {
-    slice filled;
-    EACH(s, SLICE_VECTORS) {
-        filled.part[s] = FLOATS(value);
-    }
-    return filled;
-}
-
-/* Adds a half's share of the distances to the slice of training cases that starts at `table`. */
-PZ_FUNCTION slice add_distances(const arguments *in, slice sum, PZ_GLOBAL const floats *table, half_set set) {
-    int terms = HALF_TERMS(set), stride = in->job.features + 1;
+/* Adds a half's terms from number `from` on to the distances of the slice that starts at `table`. */
+PZ_FUNCTION slice add_terms(slice sum, PZ_GLOBAL const floats *table, half_set set, int from) {
+    PZ_GLOBAL const int *term = &HALF_TERM(set, from);
     ROLLED
-    for (int q = 0; q < terms; q++) {
-        int term = HALF_TERM(set, q);
+    for (int left = HALF_TERMS(set) - from; left > 0; left--, term += HALVES) {
+        PZ_GLOBAL const floats *entry = table + (pz_u32)*term;
         EACH(s, SLICE_VECTORS) {
-            sum.part[s] = sum.part[s] + table[s * stride + term];
+            sum.part[s] = sum.part[s] + entry[s * PZ_RUN];
         }
     }
     return sum;
+}
+
+PZ_FUNCTION slice half_distances(PZ_GLOBAL const floats *table, half_set set) {
+    PZ_GLOBAL const floats *entry = table + (pz_u32)HALF_TERM(set, 0);
+    slice sum;
+    EACH(s, SLICE_VECTORS) {
+        sum.part[s] = entry[s * PZ_RUN];
+    }
+    return add_terms(sum, table, set, 1);
 }
 
 /* Distances are never NaN, so this needs none of fmin's care. */

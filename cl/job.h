@@ -6,6 +6,7 @@
 enum {
     PZ_BAR_INTS = 66,   /* a pz_bar: limit, late limit, pivot */
     PZ_HALF_HEADER = 2, /* a half's size and its number of terms precede its features */
+    PZ_RUN = 8,         /* features whose entries lie side by side in the distance table */
     PZ_TOP = 54,        /* a half's largest kernel value is 2^54, so 2^17 products add up to a finite sum */
     PZ_PEAK_SUMS = 8    /* independent vectors per work-item of the `peak` kernel */
 };
@@ -25,7 +26,7 @@ typedef struct {
 
 /* One class in a slot's order. It surely wins if its sum exceeds the own class's times the stage's ratio. */
 typedef struct {
-    int end;
+    int end, is_rival;
     float tile_ratio, subset_ratio;
 } pz_segment;
 
@@ -61,6 +62,7 @@ enum { PZ_JUDGE = 1, PZ_TALLY = 2 };
 typedef struct {
     int cases, classes, features, kept;
     int positions;   /* `cases`, rounded up to whole slices */
+    int entries;     /* of a position in the table: `features` + 2, rounded up to whole runs */
     float slack;     /* scales the absolute error of a position */
     float lost;      /* bounds what a sum can lose to underflow */
     float sharpness; /* a power of two, at most 1, that multiplies the exponents of stage 1 */
@@ -92,7 +94,7 @@ typedef struct {
     X(const pz_turn, turns)       /* [turn_count] */                                                         \
     X(const int, tile_bars)       /* [size - min_size], as they were when the tiles were opened */           \
     X(const int, bars)            /* the same, as they are now */                                            \
-    X(floats, table)              /* [slot][positions / width][features + 1] */                              \
+    X(floats, table)              /* [slot][slice][run][vector of the slice][PZ_RUN] */                      \
     X(pz_tile, tiles)                                                                                        \
     X(int, halves)    /* [tile][half_ints][rows, then columns] */                                            \
     X(ints, planes)   /* [tile][live, then planes][block] */                                                 \

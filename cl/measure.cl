@@ -1,7 +1,6 @@
 /* Fills the distance table: what each feature adds to each training case's exponent, in bits. An entry is a
  * lower bound for a case of the held-out case's class and an upper bound for any other, with room to spare for
- * adding entries up. It is infinite for a case that does not train. Feature number `features` stands for all
- * the kept ones. */
+ * adding entries up. It is infinite for a case that does not train. */
 
 /* A bound on factor |value - from|, never zero from above and never huge from below. */
 PZ_FUNCTION floats bound_side(floats difference, float slack, pz_slot_axis axis, ints own) {
@@ -21,20 +20,23 @@ PZ_FUNCTION floats bound_term(const arguments *in, int slot, int feature, int fi
            bound_side((high - axis.mirror_high) + (low - axis.mirror_low), far_slack, axis, own);
 }
 
-/* A work-item takes one feature and slice of one slot; `splits` work-groups take one slot. */
+/* A work-item takes one entry and slice of one slot; `splits` work-groups take one slot. */
 KERNEL(measure) {
     GATHER(in);
     int slot = GROUP / job.splits, share = GROUP % job.splits * PZ_ITEMS + ITEM;
-    int feature = share % (job.features + 1), start = share / (job.features + 1) * PZ_SLICE;
+    int entry = share % job.entries, start = share / job.entries * PZ_SLICE;
+    if (start >= job.positions)
+        return;
     pz_slot held = slots[slot];
-    int end = feature < job.features ? feature + 1 : job.features + job.kept;
+    int terms = entry < job.features ? 1 : entry == job.features + KEPT_ENTRY ? job.kept : 0;
     ROLLED
-    for (int first = start; first < min(start + PZ_SLICE, job.positions); first += PZ_WIDTH) {
+    for (int s = 0; s < SLICE_VECTORS; s++) {
+        int first = start + s * PZ_WIDTH;
         ints position = counting_from(first);
         floats sum = FLOATS(0);
-        for (int term = feature; term < end; term++)
-            sum = sum + bound_term(in, slot, term, held.first + first, position < held.own);
+        for (int feature = entry; feature < entry + terms; feature++)
+            sum = sum + bound_term(in, slot, feature, held.first + first, position < held.own);
         ints trains = (position < job.cases) & (LOAD(groups + held.first + first) != held.group);
-        table_at(in, slot, first)[feature] = CHOOSE(trains, sum, FLOATS(INFINITY));
+        table_at(in, slot, start)[term_of(entry) + s * PZ_RUN] = CHOOSE(trains, sum, FLOATS(INFINITY));
     }
 }

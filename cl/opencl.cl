@@ -5,6 +5,7 @@
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
 
+typedef uint pz_u32;
 typedef ulong pz_u64;
 typedef PASTE(float, PZ_WIDTH) floats;
 typedef PASTE(int, PZ_WIDTH) ints;
@@ -16,7 +17,7 @@ typedef PASTE(int, PZ_WIDTH) ints;
 #define PZ_ENTRY __kernel __attribute__((reqd_work_group_size(PZ_ITEMS, 1, 1))) void
 
 #define GROUP ((int)get_group_id(0))
-#define ITEM (PZ_ITEMS == 1 ? 0 : (int)get_local_id(0))
+#define ITEM ((int)((uint)get_local_id(0) % PZ_ITEMS)) /* the remainder tells the compiler its range */
 #if PZ_ITEMS == 1
 #define BARRIER()
 #else
@@ -29,6 +30,7 @@ typedef PASTE(int, PZ_WIDTH) ints;
 #define FLOATS(x) ((floats)(x))
 #define INTS(x) ((ints)(x))
 #define BITS_OF(x) PASTE(as_int, PZ_WIDTH)(x)
+#define AS_FLOATS(x) PASTE(convert_float, PZ_WIDTH)(x)
 #define LOAD(pointer) PASTE(vload, PZ_WIDTH)(0, pointer) /* needs no alignment */
 #define CHOOSE(mask, yes, no) select(no, yes, mask)
 #define EXP2(x) exp2(x)

@@ -31,7 +31,7 @@ PZ_FUNCTION bool half_in_use(pz_tile tile, int number) {
 PZ_FUNCTION float find_shift(const arguments *in, int slot, half_set set) {
     floats nearest = FLOATS(INFINITY);
     for (int first = 0; first < in->job.cases; first += PZ_SLICE)
-        nearest = least_so_far(nearest, add_distances(in, filled_slice(0), table_at(in, slot, first), set));
+        nearest = least_so_far(nearest, half_distances(table_at(in, slot, first), set));
     float least = least_lane(nearest) * in->job.sharpness;
     return least < 0x1p20f ? least + PZ_TOP : least;
 }
@@ -63,7 +63,7 @@ PZ_FUNCTION void multiply(block_sums *sums, PZ_LOCAL const kernel_panel *panel, 
 PZ_FUNCTION ints negative_sums(const block_sums *sums) {
     ints flags = INTS(0);
     EACH_VECTOR(r, v) {
-        flags = flags | ((BITS_OF(sums->sum[r][v]) >> 31) & (1 << (r * VECTORS + v)));
+        flags = (flags << 1) | ((BITS_OF(sums->sum[PZ_HEIGHT - 1 - r][VECTORS - 1 - v]) >> 31) & 1);
     }
     return flags;
 }
@@ -71,66 +71,68 @@ PZ_FUNCTION ints negative_sums(const block_sums *sums) {
 PZ_FUNCTION void start_rival(block_sums *sums, bool is_first, float ratio) {
     EACH_VECTOR(r, v) {
 #if PZ_MANY
-        if (is_first)
-            sums->own[r][v] = sums->sum[r][v];
-        sums->sum[r][v] = sums->own[r][v] * -ratio;
+        sums->own[r][v] = sums->own[r][v] - sums->sum[r][v] * (is_first ? 1.0f : 0.0f);
+        sums->sum[r][v] = sums->own[r][v] * ratio;
 #else
         sums->sum[r][v] = sums->sum[r][v] * -ratio;
 #endif
     }
 }
 
-/* Takes a block through the slice from position `first`, which lies in segment `at`. Returns the cells that a
- * class which ends here surely wins. */
-PZ_FUNCTION ints take_slice(const arguments *in, block_sums *sums, PZ_LOCAL const kernel_panel *panel, int block,
-                            PZ_GLOBAL const pz_segment *segments, int at, int first) {
-    ints wrong = INTS(0);
+/* Takes a block through the slice from position `first`, which lies in `segment`. Adds to `wrong` the cells
+ * that a class which ends here surely wins. */
+PZ_FUNCTION void take_slice(const arguments *in, block_sums *sums, PZ_LOCAL const kernel_panel *panel, int block,
+                            PZ_GLOBAL const pz_segment *segment, int first, PZ_LOCAL ints *wrong) {
     ROLLED
-    for (int j = 0;; at++) {
-        int end = segments[at].end - first;
+    for (int j = 0;; segment++) {
+        int end = segment->end - first;
         multiply(sums, panel, block, j, min(end, PZ_SLICE));
         if (end > PZ_SLICE)
-            return wrong;
-        if (at > 0)
-            wrong = wrong | negative_sums(sums);
-        if (at + 1 == in->job.classes)
-            return wrong;
-        start_rival(sums, at == 0, segments[at + 1].tile_ratio);
+            return;
+        if (segment->is_rival)
+            *wrong = *wrong | negative_sums(sums);
+        if (first + end == in->job.cases)
+            return;
+        start_rival(sums, !segment->is_rival, segment[1].tile_ratio);
         j = end;
     }
 }
 
 /* Flags, for each of the work-item's blocks, the cells that surely get the case in `slot` wrong. */
 PZ_FUNCTION void judge(const arguments *in, int number, pz_tile tile, int slot, PZ_LOCAL kernel_panel *panel,
-                       PZ_LOCAL float *shifts, ints *wrong) {
-    for (int h = ITEM; h < HALVES; h += PZ_ITEMS)
+                       PZ_LOCAL float *shifts, PZ_LOCAL ints *wrong) {
+    EACH_HALF(h) {
         if (half_in_use(tile, h))
             shifts[h] = find_shift(in, slot, half_of(in, number, h));
+    }
 
     block_sums between_slices[ITEM_BLOCKS]; /* these are registers where a work-item has one block */
     bool live[ITEM_BLOCKS];
     for (int b = 0; b < ITEM_BLOCKS; b++) {
         live[b] = any_flag(*planes_of(in, number, b * PZ_ITEMS + ITEM));
-        wrong[b] = INTS(0);
+        wrong[b * PZ_ITEMS] = INTS(0);
         if (ITEM_BLOCKS == 1 || live[b])
             EACH_VECTOR(r, v) {
                 between_slices[b].sum[r][v] = FLOATS(-in->job.lost);
+#if PZ_MANY
+                between_slices[b].own[r][v] = FLOATS(0);
+#endif
             }
     }
-    PZ_GLOBAL const pz_segment *segments = in->segments + (pz_u64)slot * in->job.classes;
-    for (int first = 0, at = 0; first < in->job.cases; first += PZ_SLICE) {
+    PZ_GLOBAL const pz_segment *segment = in->segments + (pz_u64)slot * in->job.classes;
+    for (int first = 0; first < in->job.cases; first += PZ_SLICE) {
         PZ_GLOBAL const floats *table = table_at(in, slot, first);
-        for (int h = ITEM; h < HALVES; h += PZ_ITEMS)
+        EACH_HALF(h) {
             if (half_in_use(tile, h))
-                fill_panel(in, panel, h, add_distances(in, filled_slice(0), table, half_of(in, number, h)),
-                           shifts[h]);
-        while (segments[at].end <= first)
-            at++;
+                fill_panel(in, panel, h, half_distances(table, half_of(in, number, h)), shifts[h]);
+        }
+        while (segment->end <= first)
+            segment++;
         BARRIER();
         for (int b = 0; b < ITEM_BLOCKS; b++)
             if (live[b]) {
                 block_sums sums = between_slices[b];
-                wrong[b] = wrong[b] | take_slice(in, &sums, panel, b * PZ_ITEMS + ITEM, segments, at, first);
+                take_slice(in, &sums, panel, b * PZ_ITEMS + ITEM, segment, first, wrong + b * PZ_ITEMS);
                 between_slices[b] = sums;
             }
         BARRIER();
@@ -160,37 +162,36 @@ KERNEL(screen_tiles) {
     GATHER(in);
     PZ_SHARED kernel_panel panel;
     PZ_SHARED float shifts[HALVES];
-    PZ_SHARED int died;
-    bool alone = job.duties == PZ_JUDGE;
-    int number = alone ? GROUP / job.splits : GROUP, turn = job.first_turn + (alone ? GROUP % job.splits : 0);
-    int end_turn = alone ? turn + 1 : job.end_turn;
+    PZ_SHARED ints wrong[BLOCKS]; /* a GPU has no registers to spare for these */
+    PZ_SHARED int live;
+    int splits = job.duties == PZ_JUDGE ? job.splits : 1;
+    int number = (int)((pz_u32)GROUP / splits), turn = job.first_turn + GROUP - number * splits;
     pz_tile tile = tiles[number];
+    if (tile.live <= job.handover)
+        return;
     if (ITEM == 0)
-        died = 0;
-    BARRIER();
+        live = tile.live;
 
-    int live = tile.live;
-    for (; turn < end_turn && live > job.handover; turn++) {
-        ints wrong[ITEM_BLOCKS];
+    for (bool goes_on = true; goes_on;) {
+        BARRIER();
         if (job.duties & PZ_JUDGE)
-            judge(in, number, tile, turns[turn].slot, &panel, shifts, wrong);
+            judge(in, number, tile, turns[turn].slot, &panel, shifts, wrong + ITEM);
         int dead = 0;
         for (int b = 0; b < ITEM_BLOCKS; b++) {
             int block = b * PZ_ITEMS + ITEM;
             int verdict = (number * job.splits + turn - job.first_turn) * BLOCKS + block;
-            if (alone)
-                verdicts[verdict] = wrong[b];
+            if (job.duties == PZ_JUDGE)
+                verdicts[verdict] = wrong[block];
             else
                 dead += charge(in, planes_of(in, number, block),
-                               job.duties & PZ_JUDGE ? wrong[b] : verdicts[verdict], turns[turn].cost);
+                               job.duties & PZ_JUDGE ? wrong[block] : verdicts[verdict], turns[turn].cost);
         }
         if (dead > 0)
-            atomic_add(&died, dead);
+            atomic_add(&live, -dead);
         BARRIER();
-        live = tile.live - died;
-        BARRIER();
+        goes_on = ++turn < job.end_turn && job.duties != PZ_JUDGE && live > job.handover;
     }
-    if (ITEM == 0 && !alone && tile.live > job.handover) {
+    if (ITEM == 0 && job.duties != PZ_JUDGE) {
         tiles[number].turns = turn;
         tiles[number].live = live;
         if (live <= job.handover)

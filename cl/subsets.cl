@@ -15,20 +15,22 @@ PZ_FUNCTION int subset_limit(const arguments *in, subset set) {
     PZ_GLOBAL const int *bar = bar_of(in, in->bars, size);
     int order = compare_with_pivot(set.row, bar);
     for (int q = lower; q < size && order == 0; q++)
-        order = HALF_TERM(set.column, size - 1 - q) - bar[2 + q];
+        order = HALF_TERM(set.column, size - 1 - q) - term_of(bar[2 + q]);
     return bar[order > 0];
 }
 
 PZ_FUNCTION slice subset_distances(const arguments *in, subset set, int slot, int first) {
     PZ_GLOBAL const floats *table = table_at(in, slot, first);
-    return add_distances(in, add_distances(in, filled_slice(0), table, set.row), table, set.column);
+    return add_terms(half_distances(table, set.row), table, set.column, 0);
 }
 
 PZ_FUNCTION float sum_between(slice kernels, int first, int end) {
     float_lanes sums = {FLOATS(0)};
     EACH(s, SLICE_VECTORS) {
-        ints position = counting_from(s * PZ_WIDTH);
-        sums.all = sums.all + CHOOSE((position > first - 1) & (position < end), kernels.part[s], FLOATS(0));
+        /* 1 between the two, and 0 elsewhere. Comparisons would use up the mask registers of AMD's GPUs. */
+        floats position = AS_FLOATS(counting_from(s * PZ_WIDTH));
+        floats inside = min(position - (float)(first - 1), FLOATS((float)end) - position);
+        sums.all = sums.all + kernels.part[s] * min(max(inside, FLOATS(0)), FLOATS(1));
     }
     UNROLL
     for (int step = PZ_WIDTH / 2; step > 0; step /= 2)
@@ -60,8 +62,8 @@ PZ_FUNCTION bool surely_wrong(const arguments *in, subset set, int slot) {
             sum = total;
             if (segment.end > first + PZ_SLICE)
                 break;
-            wrong |= at > 0 && sum > own * segment.subset_ratio;
-            own = at == 0 ? sum + in->job.lost : own;
+            wrong |= segment.is_rival && sum > own * segment.subset_ratio;
+            own = segment.is_rival ? own : sum + in->job.lost;
             sum = excess = 0;
             start = segment.end;
         }

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdint.h>
 
+typedef uint32_t pz_u32;
 typedef uint64_t pz_u64;
 
 #define PZ_FUNCTION static __device__ __forceinline__
@@ -15,7 +16,7 @@ typedef uint64_t pz_u64;
 #define PZ_ENTRY __global__ void __launch_bounds__(PZ_ITEMS, PZ_RESIDENT)
 
 #define GROUP ((int)blockIdx.x)
-#define ITEM ((int)threadIdx.x)
+#define ITEM ((int)(threadIdx.x % PZ_ITEMS)) /* the remainder tells the compiler its range */
 #define BARRIER() __syncthreads()
 #define UNROLL _Pragma("unroll")
 #define UNROLL_TWICE _Pragma("unroll 2")
@@ -79,6 +80,7 @@ OPERATOR(int, ==, -)
 OPERATOR(int, !=, -)
 UNARY(ints, operator~, int, ~)
 UNARY(ints, BITS_OF, float, __float_as_int)
+UNARY(floats, AS_FLOATS, int, (float))
 UNARY(floats, fabs, float, fabsf)
 UNARY(floats, EXP2, float, exp2f)
 BINARY(min, float, fminf, COMMA)

@@ -44,7 +44,7 @@ static bool write_values(pz_lane *lane, pz_error *error) {
 }
 
 static size_t slot_bytes(const pz_job *job) {
-    return sizeof(float) * job->positions * (job->features + 1);
+    return sizeof(float) * job->positions * job->entries;
 }
 
 bool pz_lane_load(pz_lane *lane, const pz_work *work, pz_error *error) {
@@ -58,6 +58,7 @@ bool pz_lane_load(pz_lane *lane, const pz_work *work, pz_error *error) {
         .features = problem->features,
         .kept = problem->kept,
         .positions = pz_divide_up(problem->cases, slice) * slice,
+        .entries = pz_divide_up(problem->features + 2, PZ_RUN) * PZ_RUN,
         .slack = (float)(work->margin * 0x1p-44),
         .lost = (float)(work->margin * problem->cases * 0x1p-70),
         .sharpness = 1,
@@ -113,7 +114,8 @@ static void describe_segments(const pz_lane *lane, int held_out, double *weight,
         double ratio = weight[c] > 0 ? weight[own] / weight[c] : 1;
         double blunted = sharpness < 1 ? pow(ratio, sharpness) * pow(MAX(size, 1), 1 - sharpness) : ratio;
         end += size;
-        segments[s] = (pz_segment){end, (float)(blunted * tile_margin), (float)(ratio * subset_margin)};
+        segments[s] =
+            (pz_segment){end, s > 0, (float)(blunted * tile_margin), (float)(ratio * subset_margin)};
     }
 }
 
@@ -145,7 +147,7 @@ static bool fill_table(pz_lane *lane, const pz_batch *batch, pz_error *error) {
         !write_segments(lane, batch, error) ||
         !pz_lane_reserve(lane, PZ_BUFFER_table, count * slot_bytes(job), error))
         return false;
-    job->splits = pz_divide_up(job->positions / shape->slice * (job->features + 1), shape->items);
+    job->splits = pz_divide_up(job->positions / shape->slice * job->entries, shape->items);
     return pz_lane_launch(lane, PZ_KERNEL_measure, count * job->splits, error);
 }
 
@@ -165,6 +167,13 @@ bool pz_lane_begin_batch(pz_lane *lane, const pz_batch *batch, pz_error *error) 
     const pz_work *work = lane->work;
     if (!holds_every_case(lane))
         lane->window = -1; /* this batch may order the cases differently */
+    if (lane->tuned != batch->sheet) {
+        float before = lane->job.sharpness;
+        lane->job.sharpness = pz_choose_sharpness(work->problem, batch);
+        lane->tuned = batch->sheet;
+        if (lane->job.sharpness != before)
+            lane->window = -1; /* the segments' ratios depend on it */
+    }
     g_autofree pz_turn *turns = g_new(pz_turn, batch->case_count);
     for (int t = 0; t < batch->case_count; t++)
         turns[t] = (pz_turn){holds_every_case(lane) ? batch->cases[t] : t % lane->slots,

@@ -44,6 +44,9 @@ bool pz_lane_begin_batch(pz_lane *lane, const pz_batch *batch, pz_error *error);
 /* Brings turn `first` into the distance table, and lowers `*end` to the first turn that is not there. */
 bool pz_lane_measure(pz_lane *lane, const pz_batch *batch, int first, int *end, pz_error *error);
 
+/* In sharpness.c: see pz_job. */
+float pz_choose_sharpness(const pz_problem *problem, const pz_batch *batch);
+
 /* In screen.c. */
 bool pz_lane_screen(pz_lane *lane, const pz_batch *batch, pz_error *error);
 
