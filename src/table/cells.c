@@ -59,7 +59,7 @@ static bool is_space(const char *character) {
 }
 
 /* libcsv leaves the spaces inside quotes, and those outside ASCII. */
-static const char *trim(const char *text, size_t *length) {
+const char *pz_trim(const char *text, size_t *length) {
     const char *end = text + *length;
     while (text < end && is_space(text))
         text = g_utf8_next_char(text);
@@ -88,7 +88,7 @@ static void add_cell(void *bytes, size_t length, void *context) {
                                                           : LONG_ROW;
         return;
     }
-    const char *text = length ? trim(bytes, &length) : "";
+    const char *text = length ? pz_trim(bytes, &length) : "";
     if (cutter->used + length >= cutter->size) {
         cutter->size = 2 * (cutter->used + length + 1);
         cutter->text = g_realloc(cutter->text, cutter->size);

@@ -32,4 +32,7 @@ bool pz_cutter_next(pz_cutter *cutter, pz_lines *lines, pz_record **record, pz_e
 /* Adds empty cells to the last record until it has `count`. */
 void pz_cutter_pad(pz_cutter *cutter, size_t count);
 
+/* Returns the start of valid UTF-8 `text` without its outer spaces, and shortens `length`. */
+const char *pz_trim(const char *text, size_t *length);
+
 #endif

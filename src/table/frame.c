@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "table/bulk.h"
+#include "table/levels.h"
 #include "table/limits.h"
 #include "table/names.h"
 
-enum { FIRST_ROWS = 8, SHARED_TEXTS = 1024, OFFSET_BITS = 48, TEXT_TAG = 0x7FFC };
+enum { SHARED_TEXTS = 1024, OFFSET_BITS = 48, TEXT_TAG = 0x7FFC };
 
 static uint64_t bits_of(double cell) {
     uint64_t bits = 0;
@@ -68,36 +70,48 @@ static bool store_cell(pz_column *column, size_t row, const char *text) {
     return true;
 }
 
-/* Growing by a quarter keeps the unused memory small, at the price of more copying. */
-static bool grow(pz_frame *frame, pz_file *file, size_t *room) {
-    *room += *room / 4 + FIRST_ROWS;
-    for (size_t c = 0; c < frame->columns; c++) {
-        double *grown = g_try_renew(double, frame->column[c].cell, *room);
-        if (!grown)
-            return false;
-        frame->column[c].cell = grown;
-    }
-    guint32 *grown = g_try_renew(guint32, file->line, *room);
-    file->line = grown ? grown : file->line;
-    return grown != NULL;
+static bool fail_for_memory(const pz_frame *frame, pz_error *error) {
+    return pz_fail(error, PZ_FAILED, "%s: not enough memory for more than %zu rows", frame->source,
+                   frame->rows);
 }
 
-static bool read_rows(pz_frame *frame, pz_file *file, pz_error *error) {
-    size_t room = 0, most = MIN(PZ_MAX_ROWS, PZ_MAX_CELLS / frame->columns);
+bool pz_frame_store(pz_frame *frame, size_t column, size_t row, const char *text, pz_error *error) {
+    return store_cell(&frame->column[column], row, text) || fail_for_memory(frame, error);
+}
+
+/* Growing by a quarter keeps the unused memory small, at the price of more copying. */
+bool pz_frame_reserve(pz_frame *frame, size_t rows, pz_error *error) {
+    if (rows <= frame->room)
+        return true;
+    frame->room = rows + rows / 4;
+    for (size_t c = 0; c < frame->columns; c++) {
+        double *grown = g_try_renew(double, frame->column[c].cell, frame->room);
+        if (!grown)
+            return fail_for_memory(frame, error);
+        frame->column[c].cell = grown;
+    }
+    pz_file *file = frame->column->file;
+    guint32 *grown = g_try_renew(guint32, file->line, frame->room);
+    file->line = grown ? grown : file->line;
+    return grown || fail_for_memory(frame, error);
+}
+
+static bool read_rows(pz_frame *frame, pz_file *file, int threads, pz_error *error) {
+    size_t most = MIN(PZ_MAX_ROWS, PZ_MAX_CELLS / frame->columns);
+    g_autoptr(pz_bulk) bulk = pz_bulk_new(frame, threads);
     pz_row row;
-    while (pz_rows_next(file->rows, &row, error)) {
+    while (pz_bulk_read(bulk, most, error) && pz_rows_next(file->rows, &row, error)) {
         if (!row.cell)
             return frame->rows || pz_fail(error, PZ_BAD_INPUT, "%s has a header but no rows", frame->source);
         if (frame->rows == most)
             return pz_fail(error, PZ_BAD_INPUT, "%s, line %zu: the table is larger than the limit of %d %s",
                            frame->source, row.line, most == PZ_MAX_ROWS ? PZ_MAX_ROWS : PZ_MAX_CELLS,
                            most == PZ_MAX_ROWS ? "rows" : "cells");
-        bool stored = frame->rows < room || grow(frame, file, &room);
-        for (size_t c = 0; stored && c < frame->columns; c++)
-            stored = store_cell(&frame->column[c], frame->rows, row.cell[c]);
-        if (!stored)
-            return pz_fail(error, PZ_FAILED, "%s, line %zu: not enough memory for the table", frame->source,
-                           row.line);
+        if (!pz_frame_reserve(frame, frame->rows + 1, error))
+            return false;
+        for (size_t c = 0; c < frame->columns; c++)
+            if (!pz_frame_store(frame, c, frame->rows, row.cell[c], error))
+                return false;
         file->line[frame->rows++] = (guint32)row.line;
     }
     return false;
@@ -146,7 +160,7 @@ pz_frame *pz_frame_read(const char *path, const pz_options *options, pz_error *e
                                        .position = c,
                                        .meaning = pz_meaning_of(header->name[c])};
     choose_spellings(frame, options);
-    return read_rows(frame, file, error) ? g_steal_pointer(&frame) : NULL;
+    return read_rows(frame, file, options->threads, error) ? g_steal_pointer(&frame) : NULL;
 }
 
 void pz_frame_free(pz_frame *frame) {
@@ -175,7 +189,8 @@ static void *gather(void *items, size_t size, const guint32 *rows, size_t count)
 
 void pz_frame_keep(pz_frame *frame, const guint32 *rows, size_t count) {
     for (size_t c = 0; c < frame->columns; c++)
-        frame->column[c].cell = gather(frame->column[c].cell, sizeof(double), rows, count);
+        if (frame->column[c].cell)
+            frame->column[c].cell = gather(frame->column[c].cell, sizeof(double), rows, count);
     for (guint f = 0; f < frame->files->len; f++) {
         pz_file *file = frame->files->pdata[f];
         file->line = gather(file->line, sizeof *file->line, rows, count);
@@ -260,7 +275,7 @@ void pz_column_set_text(pz_column *column, size_t row, const char *text) {
         g_error("out of memory"); /* as GLib's own allocations do */
 }
 
-const char **pz_column_texts(pz_column *column, size_t rows) {
+static void spell_numbers(pz_column *column, size_t rows) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     for (size_t r = 0; r < rows; r++) {
         double value = column->cell[r];
@@ -272,10 +287,43 @@ const char **pz_column_texts(pz_column *column, size_t rows) {
             g_ascii_formatd(text, sizeof text, "%.15g", value);
         pz_column_set_text(column, r, text);
     }
+}
+
+const char **pz_column_texts(pz_column *column, size_t rows) {
+    spell_numbers(column, rows);
     const char **texts = g_new(const char *, rows);
     for (size_t r = 0; r < rows; r++)
         texts[r] = pz_column_text(column, r);
     return texts;
+}
+
+const char **pz_column_steal_texts(pz_column *column, size_t rows) {
+    G_STATIC_ASSERT(sizeof(char *) <= sizeof(double));
+    spell_numbers(column, rows);
+    for (size_t r = 0; r < rows; r++) {
+        const char *text = pz_column_text(column, r);
+        memcpy((char *)column->cell + r * sizeof text, &text, sizeof text);
+    }
+    return (const char **)(void *)g_steal_pointer(&column->cell);
+}
+
+/* A set of 64-bit digests takes a fifth of the memory of a GHashTable of keys. */
+bool pz_column_repeats(pz_column *column, size_t rows) {
+    spell_numbers(column, rows);
+    size_t slots = rows + rows / 3 + 1;
+    g_autofree uint64_t *slot = g_new0(uint64_t, slots);
+    for (size_t r = 0; r < rows; r++) {
+        if (!pz_column_text(column, r))
+            continue;
+        uint64_t digest = pz_level_digest(pz_column_text(column, r));
+        size_t at = digest % slots;
+        while (slot[at] && slot[at] != digest)
+            at = at + 1 == slots ? 0 : at + 1;
+        if (slot[at])
+            return true;
+        slot[at] = digest;
+    }
+    return false;
 }
 
 pz_census pz_column_census(const pz_column *column, size_t rows) {

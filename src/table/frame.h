@@ -37,12 +37,17 @@ typedef struct {
     char *source;
     GPtrArray *files;
     size_t rows, columns;
+    size_t room; /* rows that each column has memory for, while it is read */
     pz_column *column;
 } pz_frame;
 
 pz_frame *pz_frame_read(const char *path, const pz_options *options, pz_error *error);
 void pz_frame_free(pz_frame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_frame, pz_frame_free)
+
+/* For a reader: makes room for `rows` rows in all, and sets one cell from its text. */
+bool pz_frame_reserve(pz_frame *frame, size_t rows, pz_error *error);
+bool pz_frame_store(pz_frame *frame, size_t column, size_t row, const char *text, pz_error *error);
 
 /* Keeps the listed rows, in that order. */
 void pz_frame_keep(pz_frame *frame, const guint32 *rows, size_t count);
@@ -69,6 +74,12 @@ void pz_column_set_text(pz_column *column, size_t row, const char *text);
 
 /* [row], each cell as text, NULL where missing. The caller frees the array; the texts are the column's. */
 const char **pz_column_texts(pz_column *column, size_t rows);
+
+/* The same in the memory of the cells, which the column no longer has. */
+const char **pz_column_steal_texts(pz_column *column, size_t rows);
+
+/* Whether two cells name the same thing. */
+bool pz_column_repeats(pz_column *column, size_t rows);
 
 typedef struct {
     size_t numbers, fractions, words;

@@ -46,30 +46,9 @@ const char *pz_group_option(const pz_options *options) {
     return options->group && g_ascii_strcasecmp(options->group, "none") != 0 ? options->group : NULL;
 }
 
-bool pz_texts_repeat(const char *const *texts, size_t count) {
-    g_autofree uint64_t *slot =
-        g_new0(uint64_t, 2 * count); /* digests, far smaller than a GHashTable of keys */
-    for (size_t t = 0; t < count; t++) {
-        if (!texts[t])
-            continue;
-        g_autofree char *key = pz_level_key(texts[t], false);
-        uint64_t digest = 0xCBF29CE484222325; /* FNV-1a */
-        for (const char *at = key; *at; at++)
-            digest = (digest ^ (unsigned char)*at) * 0x100000001B3;
-        size_t at = digest % (2 * count);
-        while (slot[at] && slot[at] != digest)
-            at = (at + 1) % (2 * count);
-        if (slot[at])
-            return true;
-        slot[at] = digest;
-    }
-    return false;
-}
-
-static bool check_filled(const pz_column *column, const char *const *texts, size_t rows, const char *advice,
-                         pz_error *error) {
+static bool check_filled(const pz_column *column, size_t rows, const char *advice, pz_error *error) {
     for (size_t r = 0; r < rows; r++)
-        if (!texts[r])
+        if (isnan(column->cell[r]) && !pz_column_text(column, r))
             return pz_column_fail(column, r, error, "the value is missing, so %s", advice);
     return true;
 }
@@ -81,7 +60,7 @@ bool pz_take_folds(pz_frame *frame, const pz_options *options, pz_table *table, 
     if (!column || !pz_claim(frame, column, "it gives the folds", error))
         return false;
     g_autofree const char **texts = pz_column_texts(column, frame->rows);
-    if (!check_filled(column, texts, frame->rows, "the case has no fold", error))
+    if (!check_filled(column, frame->rows, "the case has no fold", error))
         return false;
     pz_levels folds = pz_levels_of(texts, frame->rows, true);
     table->folds = folds.count;
@@ -99,7 +78,7 @@ static bool group_by(pz_frame *frame, pz_column *column, pz_table *table, pz_err
     if (!pz_claim(frame, column, "it gives the groups", error))
         return false;
     g_autofree const char **texts = pz_column_texts(column, frame->rows);
-    return check_filled(column, texts, frame->rows, NO_GROUP, error) &&
+    return check_filled(column, frame->rows, NO_GROUP, error) &&
            pz_table_set_groups(table, column->own_name, texts, error);
 }
 
@@ -119,11 +98,8 @@ static GArray *list_identifiers(pz_frame *frame) {
     for (pz_column *column = frame->column; column < frame->column + frame->columns; column++) {
         if (!column->meaning.id)
             continue;
-        identifier found = {column, false};
-        if (column->meaning.id != PZ_ID_ROW) {
-            g_autofree const char **texts = pz_column_texts(column, frame->rows);
-            found.repeats = pz_texts_repeat(texts, frame->rows);
-        }
+        identifier found = {column,
+                            column->meaning.id != PZ_ID_ROW && pz_column_repeats(column, frame->rows)};
         g_array_append_val(list, found);
     }
     g_array_sort(list, compare_identifiers);
@@ -145,10 +121,8 @@ static bool infer_groups(pz_frame *frame, const GArray *list, pz_table *table, p
                 table, "'%s' repeats, so the rows of each of its %d values are held out together (--group)",
                 PZ_SHOWN(name), table->groups);
             return true;
-        } else {
-            g_autofree const char **texts = pz_column_texts(id->column, frame->rows);
-            if (!check_filled(id->column, texts, frame->rows, NO_GROUP, error))
-                return false;
+        } else if (!check_filled(id->column, frame->rows, NO_GROUP, error)) {
+            return false;
         }
     }
     return true;
@@ -166,13 +140,12 @@ static pz_column *best_identifier(const GArray *list) {
 
 /* The table takes over the column's texts. */
 static void name_cases(pz_column *column, pz_table *table) {
-    const char **texts = pz_column_texts(column, table->cases);
+    const char **texts = pz_column_steal_texts(column, table->cases);
     for (size_t c = 0; c < table->cases; c++)
         texts[c] = texts[c] ? texts[c] : "";
     table->case_id = (char **)texts;
     table->case_id_text = g_steal_pointer(&column->text);
     table->id_name = g_strdup(column->own_name);
-    g_clear_pointer(&column->cell, g_free);
 }
 
 static void list_in_notice(const GArray *list, const pz_column *given, pz_table *table) {

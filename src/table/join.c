@@ -45,8 +45,7 @@ static bool is_shared_and_unique(const side *sides, size_t count, pz_column *key
     for (size_t s = 1; s < count; s++)
         if (!find_key(sides[s].frame, key))
             return false;
-    g_autofree const char **texts = pz_column_texts(key, sides->frame->rows);
-    return !pz_texts_repeat(texts, sides->frame->rows);
+    return !pz_column_repeats(key, sides->frame->rows);
 }
 
 static bool choose_keys(side *sides, size_t count, const pz_options *options, pz_error *error) {

@@ -262,7 +262,7 @@ bool pz_take_label(pz_frame *frame, const pz_options *options, pz_table *table, 
         return false;
     column->meaning.id = PZ_ID_NONE;
     table->label_name = g_strdup(column->own_name);
-    g_autofree const char **texts = pz_column_texts(column, frame->rows);
+    g_autofree const char **texts = pz_column_steal_texts(column, frame->rows);
     if (!count_unlabelled(column, texts, frame->rows, table, error) ||
         (options->classes && !merge_labels(options->classes, texts, frame->rows, table, error)))
         return false;

@@ -29,6 +29,17 @@ char *pz_level_key(const char *text, bool by_value) {
     return g_ascii_dtostr(key, G_ASCII_DTOSTR_BUF_SIZE, value + 0.0);
 }
 
+uint64_t pz_level_digest(const char *text) {
+    const char *end = text;
+    while (g_ascii_isgraph(*end))
+        end++;
+    g_autofree char *key = *end ? pz_name_key(text) : NULL; /* most identifiers need no copy */
+    uint64_t digest = 0xCBF29CE484222325;                   /* FNV-1a */
+    for (const char *at = key ? key : text; *at; at++)
+        digest = (digest ^ (unsigned char)(g_ascii_isupper(*at) ? *at | 0x20 : *at)) * 0x100000001B3;
+    return digest;
+}
+
 /* Numbers go before words. Within a level the commonest spelling comes first. */
 static int compare_spellings(const void *left, const void *right) {
     const spelling *a = left, *b = right;

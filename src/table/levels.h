@@ -21,4 +21,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(pz_levels, pz_levels_clear)
 /* The form in which two spellings of a level compare equal. Free it with g_free. */
 char *pz_level_key(const char *text, bool by_value);
 
+/* A digest of that form, not by value. */
+uint64_t pz_level_digest(const char *text);
+
 #endif

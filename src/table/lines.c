@@ -169,6 +169,20 @@ bool pz_lines_skip_to(pz_lines *lines, size_t number, pz_error *error) {
     return true;
 }
 
+bool pz_lines_peek(pz_lines *lines, size_t length, pz_line *ahead, pz_error *error) {
+    while (lines->text->len - lines->at < length && !lines->ended && !lines->undecodable)
+        if (!read_more(lines, error))
+            return false;
+    *ahead =
+        (pz_line){lines->text->str + lines->at, MIN(length, lines->text->len - lines->at), lines->number + 1};
+    return true;
+}
+
+void pz_lines_pass(pz_lines *lines, size_t length, size_t number) {
+    lines->at += length;
+    lines->number = number;
+}
+
 void pz_lines_mark(pz_lines *lines) {
     lines->marked = true;
     lines->mark = lines->at;

@@ -25,6 +25,12 @@ bool pz_lines_next(pz_lines *lines, pz_line *line, pz_error *error);
 /* Skips the lines before line `number`. */
 bool pz_lines_skip_to(pz_lines *lines, size_t number, pz_error *error);
 
+/* Shows the next `length` bytes unchecked, or fewer at the end. A NUL or more text follows them.
+ * `ahead->number` is that of the line they start with. */
+bool pz_lines_peek(pz_lines *lines, size_t length, pz_line *ahead, pz_error *error);
+/* Moves past `length` of those bytes, which end with line `number`. */
+void pz_lines_pass(pz_lines *lines, size_t length, size_t number);
+
 /* Looking ahead, also in a pipe: what is read after a mark stays in memory until the rewind. */
 void pz_lines_mark(pz_lines *lines);
 void pz_lines_rewind(pz_lines *lines);

@@ -23,9 +23,23 @@ static const char *skip_sign(const char *text, bool *negative) {
     return text + (*text == '-' || *text == '+');
 }
 
-static const char *add_digits(const char *text, uint64_t *digits) {
+/* Takes up to eight digits at a time, with no branch on how many there are. */
+static inline const char *add_digits(const char *text, const char *limit, uint64_t *digits) {
+    static const uint64_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
     uint64_t sum = *digits;
-    for (; is_digit(*text); text++)
+    int count = 8;
+    for (; count == 8 && limit - text >= 8; text += count) {
+        uint64_t bytes = 0;
+        memcpy(&bytes, text, 8);
+        bytes = GUINT64_FROM_LE(bytes) ^ 0x3030303030303030;
+        uint64_t others = (bytes | (bytes + 0x7676767676767676)) & 0x8080808080808080;
+        count = others ? __builtin_ctzll(others) / 8 : 8;
+        bytes = bytes << (32 - 4 * count) << (32 - 4 * count);
+        bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FF;   /* pairs of digits */
+        bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFF; /* fours */
+        sum = sum * tens[count] + ((bytes * 10000 + (bytes >> 32)) & 0xFFFFFFFF);
+    }
+    for (; count == 8 && is_digit(*text); text++)
         sum = sum * 10 + (uint64_t)(*text - '0');
     *digits = sum;
     return text;
@@ -65,33 +79,44 @@ static bool scale_exactly(uint64_t digits, long exponent, double *value) {
     return close == *value || mirrored != (double)mirrored;
 }
 
-static double parse_slowly(const char *text) {
-    g_autofree char *copy = g_strdelimit(g_strdup(text), ",", '.');
+static double parse_slowly(const char *text, const char *end) {
+    g_autofree char *copy = g_strdelimit(g_strndup(text, (gsize)(end - text)), ",", '.');
     return g_ascii_strtod(copy, NULL);
 }
 
-bool pz_number_parse(const char *text, double *value, char *mark) {
+const char *pz_number_scan(const char *text, const char *limit, char mark, double *value) {
     bool negative = false;
     uint64_t digits = 0;
     long exponent = 0;
-    const char *start = skip_sign(text, &negative), *at = add_digits(start, &digits);
-    long count = at - start;
-    *mark = '\0';
-    if (*at == '.' || (*at == ',' && is_digit(at[1]))) {
-        *mark = *at;
-        const char *fraction = at + 1;
-        at = add_digits(fraction, &digits);
-        exponent = fraction - at;
+    const char *start = skip_sign(text, &negative), *end = add_digits(start, limit, &digits);
+    long count = end - start;
+    if (*end == mark && mark && (mark == '.' || is_digit(end[1]))) {
+        const char *fraction = end + 1;
+        end = add_digits(fraction, limit, &digits);
+        exponent = fraction - end;
         count -= exponent;
     }
-    if (!count || *add_exponent(at, &exponent))
-        return false;
-    for (at = start; count > EXACT_DIGITS && (*at == '0' || *at == '.' || *at == ','); at++)
+    if (!count)
+        return NULL;
+    end = add_exponent(end, &exponent);
+    for (const char *at = start; count > EXACT_DIGITS && at < end && (*at == '0' || *at == mark); at++)
         count -= *at == '0';
-    if (count > EXACT_DIGITS || !scale_exactly(digits, exponent, value))
-        *value = parse_slowly(start);
-    *value = negative ? -*value : *value;
-    return isfinite(*value);
+    double size = 0;
+    if (count > EXACT_DIGITS || !scale_exactly(digits, exponent, &size))
+        size = parse_slowly(start, end);
+    *value = size * (1 - 2 * negative);
+    return isfinite(size) ? end : NULL;
+}
+
+bool pz_number_parse(const char *text, double *value, char *mark) {
+    *mark = '\0';
+    if (g_ascii_isalpha(*text))
+        return false;
+    const char *limit = text;
+    for (; *limit; limit++)
+        if (*limit == '.' || *limit == ',')
+            *mark = *limit;
+    return pz_number_scan(text, limit, *mark, value) == limit;
 }
 
 /* The length of the first group of digits, or 0 if no number with thousands starts so. */

@@ -8,7 +8,12 @@
  * decimal mark, '.' or ',', or 0 when it has none. */
 bool pz_number_parse(const char *text, double *value, char *mark);
 
-/* The same for digits in groups of three, such as 1,234.5 or 1 234,5, whose decimal mark is `mark`. */
+/* Reads the number that `text` starts with, whose decimal mark is `mark`, or that has none if that is 0.
+ * Returns its end, or NULL. The byte at `limit` must be readable, and no part of a number. */
+const char *pz_number_scan(const char *text, const char *limit, char mark, double *value);
+
+/* As pz_number_parse, for digits in groups of three, such as 1,234.5 or 1 234,5, whose decimal mark is
+ * `mark`. */
 bool pz_number_parse_grouped(const char *text, char mark, double *value);
 
 /* Whether the only mark in `text` could as well stand between thousands, as in 1,234 or 1.234. */

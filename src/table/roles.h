@@ -27,7 +27,4 @@ bool pz_take_features(pz_frame *frame, pz_table *table, pz_error *error);
 /* The value of --group, unless it is "none". */
 const char *pz_group_option(const pz_options *options);
 
-/* Whether two of the texts, of which some may be NULL, name the same thing. */
-bool pz_texts_repeat(const char *const *texts, size_t count);
-
 #endif

@@ -260,6 +260,20 @@ bool pz_rows_next(pz_rows *rows, pz_row *row, pz_error *error) {
     return true;
 }
 
+bool pz_rows_peek(pz_rows *rows, size_t length, pz_plain_text *plain, pz_error *error) {
+    pz_line ahead = {0};
+    bool is_plain =
+        !rows->workbook && !rows->arff && rows->separator != PZ_BLANKS && rows->separator != PZ_WIDE_BLANKS;
+    if (is_plain && !pz_lines_peek(rows->lines, length, &ahead, error))
+        return false;
+    *plain = (pz_plain_text){ahead.text, ahead.length, ahead.number, rows->separator, rows->mark};
+    return true;
+}
+
+void pz_rows_pass(pz_rows *rows, size_t length, size_t line) {
+    pz_lines_pass(rows->lines, length, line);
+}
+
 /* 1,234 is a fraction between semicolons, where decimal commas are at home. Elsewhere it may be thousands. */
 static bool accept_mark(pz_rows *rows, const char *cell, char mark) {
     if (!rows->mark && (mark == '.' || rows->separator == ';' || !pz_number_is_doubtful(cell)))

@@ -51,6 +51,18 @@ bool pz_rows_feature(pz_rows *rows, size_t column, char *const *words, double *v
 bool pz_rows_parse(pz_rows *rows, const char *cell, size_t line, size_t column, double *value,
                    pz_error *error);
 
+/* For bulk.c, which cuts regular lines itself. */
+typedef struct {
+    const char *text; /* not checked for being UTF-8 */
+    size_t length;    /* 0 unless the file is plain separated text */
+    size_t line;      /* the number of its first line */
+    char separator, mark;
+} pz_plain_text;
+
+/* As pz_lines_peek and pz_lines_pass. */
+bool pz_rows_peek(pz_rows *rows, size_t length, pz_plain_text *plain, pz_error *error);
+void pz_rows_pass(pz_rows *rows, size_t length, size_t line);
+
 /* Fails with "FILE, line L, column C ('NAME'): " and then the message. */
 void pz_rows_set_error(const pz_rows *rows, size_t line, size_t column, pz_error *error, const char *format,
                        ...) G_GNUC_PRINTF(5, 6);
