@@ -33,11 +33,15 @@ typedef struct {
 typedef struct pz_options pz_options;
 
 typedef enum {
-    PZ_TOPIC_TABLE = 1,   /* how a file is read */
-    PZ_TOPIC_MODEL = 2,   /* how a subset is scored */
-    PZ_TOPIC_SEARCH = 4,  /* which subsets are tried and reported */
-    PZ_TOPIC_DEVICES = 8, /* where the work runs */
-    PZ_TOPIC_EXTRACT = 16 /* how images become features */
+    PZ_TOPIC_TABLE = 1,        /* how a file is read */
+    PZ_TOPIC_MODEL = 2,        /* how a subset is scored */
+    PZ_TOPIC_SEARCH = 4,       /* which subsets are tried and reported */
+    PZ_TOPIC_DEVICES = 8,      /* where the work runs */
+    PZ_TOPIC_EXTRACT = 16,     /* how images become features */
+    PZ_TOPIC_SELECTION = 32,   /* which method and classifier choose the features */
+    PZ_TOPIC_VALIDATION = 64,  /* how cases are split to test a choice */
+    PZ_TOPIC_PREDICTION = 128, /* how a model is applied */
+    PZ_TOPIC_RUN = 256         /* how long work is saved and limited */
 } pz_topic;
 
 typedef struct {

@@ -6,8 +6,6 @@
 
 #include "parzen.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_result, pz_result_free)
-
 typedef struct {
     const char *const *arguments; /* the words that were no options */
     size_t count;

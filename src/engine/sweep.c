@@ -21,14 +21,14 @@ static void read_bar(const pz_sweep *sweep, int size, pz_bar *bar) {
     bar->late_limit -= sweep->fixed_cost;
 }
 
-void pz_sweep_confirm(pz_sweep *sweep, pz_reference *reference, const int *features, int size,
-                      int known_cost) {
+void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_cost) {
     const pz_problem *problem = sweep->problem;
     pz_bar bar;
     read_bar(sweep, size, &bar);
     int budget = pz_bar_limit(&bar, features, size);
     if (known_cost > budget)
         return;
+    g_autoptr(pz_reference) reference = pz_reference_new(problem);
     g_autofree int *wrong = g_memdup2(sweep->always_wrong, problem->classes * sizeof(int));
     const int *cases = pz_sweep_cases(sweep, pz_sweep_sheet_of(sweep, size));
     for (int at = 0; at < sweep->case_count && budget >= 0; at++) {
@@ -67,9 +67,7 @@ static void confirm_candidate(void *context, size_t index, int thread G_GNUC_UNU
     int features[PZ_MAX_SIZE];
     int size =
         pz_space_subset(state->sweep->space, state->sheet, candidate->row, candidate->column, features);
-    pz_reference *reference = pz_reference_new(state->sweep->problem);
-    pz_sweep_confirm(state->sweep, reference, features, size, candidate->cost);
-    pz_reference_free(reference);
+    pz_sweep_confirm(state->sweep, features, size, candidate->cost);
 }
 
 static int compare_candidates(const void *left, const void *right) {

@@ -32,7 +32,6 @@ int *pz_sweep_cases(const pz_sweep *sweep, int sheet);
 
 /* Scores a member of the space with the reference and ranks it. Returns at once if `known_cost`, the cost of
  * some of its errors on the screened cases, already rules it out. */
-void pz_sweep_confirm(pz_sweep *sweep, pz_reference *reference, const int *features, int size,
-                      int known_cost);
+void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_cost);
 
 #endif

@@ -11,6 +11,7 @@ typedef struct pz_reference pz_reference;
 
 pz_reference *pz_reference_new(const pz_problem *problem);
 void pz_reference_free(pz_reference *reference);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_reference, pz_reference_free)
 
 /* The class that case `held_out` gets from the `size` features given and the problem's kept ones: the one
  * whose score exceeds every other's by a factor of more than 1 + 1e-9, or PZ_TIE. */

@@ -1,0 +1,16 @@
+add_library(parzen_cpu STATIC cpu.c screen.c stragglers.c tile.c tuner.c view.c)
+target_link_libraries(parzen_cpu PUBLIC parzen_engine)
+
+function(parzen_cpu_kernels isa)
+  add_library(parzen_cpu_${isa} OBJECT kernel/kernels.c)
+  target_compile_definitions(parzen_cpu_${isa} PRIVATE PZ_ISA=${isa})
+  target_compile_options(parzen_cpu_${isa} PRIVATE -O2 -ffp-contract=fast -fno-math-errno ${ARGN})
+  target_link_libraries(parzen_cpu_${isa} PRIVATE parzen_engine)
+  target_sources(parzen_cpu PRIVATE $<TARGET_OBJECTS:parzen_cpu_${isa}>)
+endfunction()
+
+parzen_cpu_kernels(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  parzen_cpu_kernels(avx2 -mavx2 -mfma)
+  parzen_cpu_kernels(avx512 -mavx512bw -mavx512dq -mavx512vl -mfma)
+endif()

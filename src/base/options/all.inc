@@ -21,6 +21,22 @@
 #include "base/options/search.inc"
 #undef PZ_TOPIC
 
+#define PZ_TOPIC PZ_TOPIC_SELECTION
+#include "base/options/selection.inc"
+#undef PZ_TOPIC
+
+#define PZ_TOPIC PZ_TOPIC_VALIDATION
+#include "base/options/validation.inc"
+#undef PZ_TOPIC
+
+#define PZ_TOPIC PZ_TOPIC_PREDICTION
+#include "base/options/prediction.inc"
+#undef PZ_TOPIC
+
+#define PZ_TOPIC PZ_TOPIC_RUN
+#include "base/options/run.inc"
+#undef PZ_TOPIC
+
 #define PZ_TOPIC PZ_TOPIC_DEVICES
 #include "base/options/devices.inc"
 #undef PZ_TOPIC

@@ -1,0 +1,19 @@
+/* Standard error: notices, and progress as a bar on a terminal or as occasional lines elsewhere. */
+#ifndef PZ_CLI_CONSOLE_H
+#define PZ_CLI_CONSOLE_H
+
+#include "parzen.h"
+
+typedef struct {
+    bool quiet, terminal;
+    bool bar_shown, catching;
+    double next_line; /* seconds */
+} cli_console;
+
+/* From the first report of progress on, Ctrl-C and SIGTERM make the observer stop the work. */
+pz_observer cli_console_observer(cli_console *console, bool quiet);
+void cli_console_clear(cli_console *console);
+/* Prints a line, whatever `quiet` says. */
+void cli_console_say(cli_console *console, const char *prefix, const char *text);
+
+#endif

@@ -1,0 +1,102 @@
+#include "search/search.h"
+
+#include "backend/backends.h"
+#include "base/observer.h"
+#include "base/text.h"
+#include "search/result.h"
+#include "search/scout.h"
+
+const pz_backend *const pz_backends[] = {&pz_cpu_backend, &pz_cuda_backend, &pz_opencl_backend, NULL};
+
+pz_sweep *pz_search_prepare(const pz_plan *plan, const pz_table *table, const pz_options *options,
+                            int threads) {
+    pz_problem *problem = pz_problem_new(table, plan->columns, plan->features, plan->kept, options, threads);
+    pz_sweep *sweep = pz_sweep_new(problem, plan->min_size - plan->kept, plan->max_size - plan->kept,
+                                   options->metric, options->top);
+    pz_scout(sweep, options, threads);
+    return sweep;
+}
+
+int pz_search_features(const pz_problem *problem, const pz_entry *entry, int *features) {
+    const int *kept = problem->column + problem->features;
+    for (int q = 0, k = 0; q + k < entry->size + problem->kept;) {
+        bool free_next =
+            k == problem->kept || (q < entry->size && problem->column[entry->feature[q]] < kept[k]);
+        features[q + k] = free_next ? problem->column[entry->feature[q]] : kept[k];
+        q += free_next;
+        k += !free_next;
+    }
+    return entry->size + problem->kept;
+}
+
+static void add_entry(GArray *list, const pz_problem *problem, const pz_entry *entry) {
+    int *features = g_new(int, entry->size + problem->kept);
+    pz_result_add(list, problem, features, pz_search_features(problem, entry, features), entry->wrong);
+}
+
+static void collect(pz_result *result, const pz_sweep *sweep, const pz_pool *pool) {
+    g_autoptr(GPtrArray) top = pz_ranking_top(sweep->ranking);
+    for (guint rank = 0; rank < top->len; rank++)
+        add_entry(result->top, sweep->problem, top->pdata[rank]);
+    for (int size = sweep->space->min_size; size <= sweep->space->max_size; size++) {
+        g_autofree pz_entry *best = pz_ranking_best_of_size(sweep->ranking, size);
+        add_entry(result->best_by_size, sweep->problem, best);
+    }
+    const pz_entry *winner = top->pdata[0];
+    pz_result_classify(result, sweep->problem, winner->feature, winner->size, pz_pool_threads(pool));
+    for (const pz_worker *worker; (worker = pz_pool_worker(pool, result->shares->len));) {
+        pz_share share = {worker->device, worker->units, worker->seconds, worker->start_up};
+        g_array_append_val(result->shares, share);
+    }
+}
+
+/* Passes the dispatcher's progress on, with the best subset so far. */
+typedef struct {
+    const pz_sweep *sweep;
+    const pz_observer *observer;
+} relay;
+
+static void relay_notice(void *context, const char *text) {
+    pz_notify(((const relay *)context)->observer, "%s", text);
+}
+
+static bool relay_progress(void *context, const pz_progress *progress) {
+    const relay *to = context;
+    const pz_problem *problem = to->sweep->problem;
+    g_autofree pz_entry *best = pz_ranking_first(to->sweep->ranking);
+    int correct = problem->cases;
+    for (int c = 0; best && c < problem->classes; c++)
+        correct -= best->wrong[c];
+    g_autofree char *remark =
+        best ? g_strdup_printf("best so far %d of %d", correct, problem->cases) : g_strdup("");
+    pz_progress described = {"subsets", progress->done, progress->total, progress->seconds, remark};
+    return pz_report_progress(to->observer, &described, NULL);
+}
+
+pz_result *pz_search_on(pz_pool *pool, const pz_plan *plan, const pz_table *table, const pz_options *options,
+                        const pz_observer *observer, pz_error *error) {
+    double began = pz_now();
+    g_autoptr(pz_sweep) sweep = pz_search_prepare(plan, table, options, pz_pool_threads(pool));
+    pz_observer relaying = {relay_notice, relay_progress, &(relay){sweep, observer}};
+    if (!pz_dispatch(pool, (pz_job *[]){&sweep->job}, 1, &relaying, error))
+        return NULL;
+    pz_result *result = pz_result_new(table, options);
+    result->searched = true;
+    result->plan = *plan;
+    result->plan.columns = NULL;
+    collect(result, sweep, pool);
+    result->seconds = pz_now() - began;
+    return result;
+}
+
+pz_result *pz_search(const pz_table *table, const pz_options *options, const pz_observer *observer,
+                     pz_error *error) {
+    g_auto(pz_plan) plan = {0};
+    if (!pz_plan_pool(&plan, table, options, observer, error) || !pz_plan_sizes(&plan, table, options, error))
+        return NULL;
+    pz_notify(observer, "Searching %s subsets: sizes %d to %d of %d features, on %zu cases.",
+              pz_count_text(plan.subsets).text, plan.min_size, plan.max_size, plan.features + plan.kept,
+              table->cases);
+    g_autoptr(pz_pool) pool = pz_pool_new(pz_backends, options, error);
+    return pool ? pz_search_on(pool, &plan, table, options, observer, error) : NULL;
+}
