@@ -36,7 +36,8 @@ typedef struct {
 #define EACH(index, count) UNROLL for (int index = 0; index < (count); index++)
 #define EACH_VECTOR(r, v) EACH(r, PZ_HEIGHT) EACH(v, VECTORS)
 /* The work-item's share of the halves. Counting rounds lets the compiler see when there is only one. */
-#define EACH_HALF(h) ROLLED for (int h = ITEM, round = 0; round < HALVES && h < HALVES; h += PZ_ITEMS, round += PZ_ITEMS)
+#define EACH_HALF(h)                                                                                         \
+    ROLLED for (int h = ITEM, round = 0; round < HALVES && h < HALVES; h += PZ_ITEMS, round += PZ_ITEMS)
 
 typedef union {
     floats all;
@@ -122,7 +123,8 @@ PZ_FUNCTION int compare_with_pivot(half_set row, PZ_GLOBAL const int *bar) {
 
 /* The slice of the table that starts at position `first`. */
 PZ_FUNCTION PZ_GLOBAL floats *table_at(const arguments *in, int slot, int first) {
-    return in->table + (pz_u64)((pz_u32)(slot * in->job.positions + first) / PZ_WIDTH) * (pz_u32)in->job.entries;
+    return in->table +
+           (pz_u64)((pz_u32)(slot * in->job.positions + first) / PZ_WIDTH) * (pz_u32)in->job.entries;
 }
 
 typedef struct {

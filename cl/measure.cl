@@ -1,6 +1,6 @@
 /* Fills the distance table: what each feature adds to each training case's exponent, in bits. An entry is a
- * lower bound for a case of the held-out case's class and an upper bound for any other, with room to spare for
- * adding entries up. It is infinite for a case that does not train. */
+ * lower bound for a case of the held-out case's class and an upper bound for any other, with room to spare
+ * for adding entries up. It is infinite for a case that does not train. */
 
 /* A bound on factor |value - from|, never zero from above and never huge from below. */
 PZ_FUNCTION floats bound_side(floats difference, float slack, pz_slot_axis axis, ints own) {

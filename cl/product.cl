@@ -26,8 +26,8 @@ PZ_FUNCTION bool half_in_use(pz_tile tile, int number) {
     return number < tile.rows || (number >= PZ_ROWS && number < PZ_ROWS + tile.columns);
 }
 
-/* What to add to a half's exponents so that the largest is PZ_TOP. Any value would be correct, as it is common
- * to all classes, but one that was rounded up by much could overflow. */
+/* What to add to a half's exponents so that the largest is PZ_TOP. Any value would be correct, as it is
+ * common to all classes, but one that was rounded up by much could overflow. */
 PZ_FUNCTION float find_shift(const arguments *in, int slot, half_set set) {
     floats nearest = FLOATS(INFINITY);
     for (int first = 0; first < in->job.cases; first += PZ_SLICE)
@@ -46,7 +46,8 @@ PZ_FUNCTION void fill_panel(const arguments *in, PZ_LOCAL kernel_panel *panel, i
     }
 }
 
-PZ_FUNCTION void multiply(block_sums *sums, PZ_LOCAL const kernel_panel *panel, int block, int first, int end) {
+PZ_FUNCTION void multiply(block_sums *sums, PZ_LOCAL const kernel_panel *panel, int block, int first,
+                          int end) {
     int row = block_row(block), column = (PZ_ROWS + block_column(block)) / PZ_WIDTH;
     UNROLL_TWICE
     for (int j = first; j < end; j++) {
@@ -63,7 +64,7 @@ PZ_FUNCTION void multiply(block_sums *sums, PZ_LOCAL const kernel_panel *panel, 
 PZ_FUNCTION ints negative_sums(const block_sums *sums) {
     ints flags = INTS(0);
     EACH_VECTOR(r, v) {
-        flags = (flags << 1) | ((BITS_OF(sums->sum[PZ_HEIGHT - 1 - r][VECTORS - 1 - v]) >> 31) & 1);
+        flags = flags | ((BITS_OF(sums->sum[r][v]) >> 31) & (1 << (r * VECTORS + v)));
     }
     return flags;
 }
@@ -81,8 +82,8 @@ PZ_FUNCTION void start_rival(block_sums *sums, bool is_first, float ratio) {
 
 /* Takes a block through the slice from position `first`, which lies in `segment`. Adds to `wrong` the cells
  * that a class which ends here surely wins. */
-PZ_FUNCTION void take_slice(const arguments *in, block_sums *sums, PZ_LOCAL const kernel_panel *panel, int block,
-                            PZ_GLOBAL const pz_segment *segment, int first, PZ_LOCAL ints *wrong) {
+PZ_FUNCTION void take_slice(const arguments *in, block_sums *sums, PZ_LOCAL const kernel_panel *panel,
+                            int block, PZ_GLOBAL const pz_segment *segment, int first, PZ_LOCAL ints *wrong) {
     ROLLED
     for (int j = 0;; segment++) {
         int end = segment->end - first;
@@ -197,4 +198,5 @@ KERNEL(screen_tiles) {
         if (live <= job.handover)
             atomic_add(&counters->stopped, 1);
     }
+    BARRIER(); /* without this, PoCL 3.1 lets every work-item follow the first into the branch above */
 }

@@ -27,9 +27,10 @@ PZ_FUNCTION bool is_late(half_set row, PZ_GLOBAL const int *bar) {
     return compare_with_pivot(row, bar) > 0;
 }
 
-/* Flags the cells of a block that are subsets of one size, and in `late` all cells of its late rows. `edge` is
- * the term of a row's last feature or a column's first. */
-PZ_FUNCTION ints subsets_of_size(const arguments *in, int block, int size, PZ_LOCAL const int *edge, int *late) {
+/* Flags the cells of a block that are subsets of one size, and in `late` all cells of its late rows. `edge`
+ * is the term of a row's last feature or a column's first. */
+PZ_FUNCTION ints subsets_of_size(const arguments *in, int block, int size, PZ_LOCAL const int *edge,
+                                 int *late) {
     half_set halves = half_of(in, GROUP, 0);
     ints flags = INTS(0);
     *late = 0;
@@ -42,7 +43,8 @@ PZ_FUNCTION ints subsets_of_size(const arguments *in, int block, int size, PZ_LO
             *late |= ((1 << VECTORS) - 1) << (r * VECTORS);
         EACH(v, VECTORS) {
             int at = PZ_ROWS + block_column(block) + v * VECTOR_STEP;
-            flags = flags | ((LOAD(halves + at) == rest) & (LOAD(edge + at) > edge[row]) & (1 << (r * VECTORS + v)));
+            flags = flags |
+                    ((LOAD(halves + at) == rest) & (LOAD(edge + at) > edge[row]) & (1 << (r * VECTORS + v)));
         }
     }
     return flags;
@@ -59,7 +61,8 @@ PZ_FUNCTION ints open_block(const arguments *in, pz_tile tile, int block, PZ_LOC
         PZ_GLOBAL const int *bar = bar_of(in, in->tile_bars, size);
         int limit = bar[0], late_limit = bar[1];
         ints subsets = subsets_of_size(in, block, size, edge, &late_rows);
-        ints early = subsets & (limit < 0 ? 0 : ~late_rows), late = subsets & (late_limit < 0 ? 0 : late_rows);
+        ints early = subsets & (limit < 0 ? 0 : ~late_rows),
+             late = subsets & (late_limit < 0 ? 0 : late_rows);
         bool is_first = !any_flag(live);
         live = live | early | late;
         ROLLED
@@ -120,7 +123,8 @@ PZ_FUNCTION pz_survivor survivor_at(const arguments *in, int block, int lane, in
     return survivor;
 }
 
-/* Moves a tile's live cells to the queue, all or none. A tile that finds no room waits for the next launch. */
+/* Moves a tile's live cells to the queue, all or none. A tile that finds no room waits for the next launch.
+ */
 KERNEL(hand_over) {
     GATHER(in);
     PZ_SHARED int first, filled;

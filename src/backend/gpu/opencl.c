@@ -16,6 +16,7 @@ typedef struct {
     cl_device_id id;
     cl_context context;
     pz_shape shape;
+    bool takes_nvidia_options;
     GMutex lock;                           /* a kernel holds its arguments, and the queues share it */
     cl_kernel kernels[2][PZ_KERNEL_COUNT]; /* for two classes and for more, built when first needed */
 } context;
@@ -49,7 +50,11 @@ static void *open_context(int index, pz_traits *traits, pz_error *error) {
     if (!check(status, "opening the device", error))
         return NULL;
     context *self = g_new(context, 1);
-    *self = (context){.cl = cl, .id = device.id, .context = created, .shape = traits->shape};
+    *self = (context){.cl = cl,
+                      .id = device.id,
+                      .context = created,
+                      .shape = traits->shape,
+                      .takes_nvidia_options = device.takes_nvidia_options};
     g_mutex_init(&self->lock);
     return self;
 }
@@ -68,12 +73,21 @@ static void close_context(void *handle) {
     g_free(self);
 }
 
-static bool compile(const context *self, cl_program program, bool many_classes, pz_error *error) {
-    g_autoptr(GString) shape = g_string_new(NULL);
-#define DEFINE(field) g_string_append_printf(shape, " -DPZ_" #field "=%d", self->shape.field);
+static char *options_for(const context *self, bool many_classes) {
+    GString *options = g_string_new(NULL);
+#define DEFINE(field) g_string_append_printf(options, "-DPZ_" #field "=%d ", self->shape.field);
     PZ_SHAPE_FIELDS(DEFINE)
-    g_autofree char *options = g_strdup_printf("-cl-std=CL1.2 -cl-denorms-are-zero -w -DPZ_MANY=%d%s",
-                                               many_classes, g_string_ascii_up(shape)->str);
+    g_string_ascii_up(options);
+    g_string_append_printf(options, "-DPZ_MANY=%d -cl-std=CL1.2 -cl-denorms-are-zero -w", many_classes);
+    /* OpenCL C cannot say how many work-groups should share a multiprocessor's registers. */
+    if (self->takes_nvidia_options)
+        g_string_append_printf(options, " -cl-nv-maxrregcount=%d",
+                               CLAMP(65536 / (self->shape.items * self->shape.resident) / 8 * 8, 32, 255));
+    return g_string_free(options, FALSE);
+}
+
+static bool compile(const context *self, cl_program program, bool many_classes, pz_error *error) {
+    g_autofree char *options = options_for(self, many_classes);
     cl_int status = self->cl->BuildProgram(program, 1, &self->id, options, NULL, NULL);
     if (status == CL_SUCCESS)
         return true;

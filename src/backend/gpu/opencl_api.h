@@ -12,7 +12,8 @@
     X(GetPlatformIDs)                                                                                        \
     X(GetPlatformInfo)                                                                                       \
     X(GetDeviceIDs)                                                                                          \
-    X(GetDeviceInfo) X(CreateContext) X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue)         \
+    X(GetDeviceInfo)                                                                                         \
+    X(CreateContext) X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue)                          \
         X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel)  \
             X(ReleaseKernel) X(SetKernelArg) X(CreateBuffer) X(ReleaseMemObject) X(EnqueueWriteBuffer)       \
                 X(EnqueueReadBuffer) X(EnqueueNDRangeKernel) X(Finish)
@@ -32,6 +33,7 @@ typedef struct {
     const char *shape; /* the name of the one that suits it */
     int units;
     size_t largest_buffer, largest_group;
+    bool takes_nvidia_options;
 } pz_opencl_device;
 
 /* Device number `index` of the list. */

@@ -9,7 +9,7 @@
 
 #define LOADER "libOpenCL.so.1"
 
-/* Queries of extensions, which older headers lack. A device without the extension refuses them. */
+/* Queries of extensions, which older headers lack. */
 enum { DEVICE_UUID = 0x106A, PCI_BUS_INFO = 0x410F, NV_BUS = 0x4008, NV_SLOT = 0x4009, NV_DOMAIN = 0x400A };
 enum { MOST_PLATFORMS = 16, MOST_DEVICES = 256 };
 
@@ -65,9 +65,16 @@ static uint64_t number_of(const pz_opencl *cl, cl_device_id id, cl_device_info q
 }
 
 static char *text_of(const pz_opencl *cl, cl_device_id id, cl_device_info query) {
-    char text[1024] = "";
-    cl->GetDeviceInfo(id, query, sizeof text - 1, text, NULL);
-    return g_strdup(g_strstrip(text));
+    size_t length = 0;
+    cl->GetDeviceInfo(id, query, 0, NULL, &length);
+    char *text = g_malloc0(length + 1);
+    cl->GetDeviceInfo(id, query, length, text, NULL);
+    return g_strstrip(text);
+}
+
+static bool has_extension(const pz_opencl *cl, cl_device_id id, const char *name) {
+    g_autofree char *extensions = text_of(cl, id, CL_DEVICE_EXTENSIONS);
+    return strstr(extensions, name) != NULL;
 }
 
 /* A simulator may claim to be every type at once. */
@@ -98,11 +105,14 @@ static const char *why_unusable(const pz_opencl *cl, cl_device_id id) {
 static void identify(const pz_opencl *cl, cl_device_id id, pz_device *device) {
     unsigned char uuid[16] = {0};
     cl_uint pci[4] = {0};
-    if (cl->GetDeviceInfo(id, DEVICE_UUID, sizeof uuid, uuid, NULL) == CL_SUCCESS)
+    if (has_extension(cl, id, "cl_khr_device_uuid") &&
+        cl->GetDeviceInfo(id, DEVICE_UUID, sizeof uuid, uuid, NULL) == CL_SUCCESS)
         pz_gpu_set_uuid(device, uuid);
-    if (cl->GetDeviceInfo(id, PCI_BUS_INFO, sizeof pci, pci, NULL) == CL_SUCCESS)
+    if (has_extension(cl, id, "cl_khr_pci_bus_info") &&
+        cl->GetDeviceInfo(id, PCI_BUS_INFO, sizeof pci, pci, NULL) == CL_SUCCESS)
         pz_gpu_set_pci(device, pci[0], pci[1], pci[2]);
-    else if (cl->GetDeviceInfo(id, NV_BUS, sizeof *pci, pci, NULL) == CL_SUCCESS)
+    else if (has_extension(cl, id, "cl_nv_device_attribute_query") &&
+             cl->GetDeviceInfo(id, NV_BUS, sizeof *pci, pci, NULL) == CL_SUCCESS)
         pz_gpu_set_pci(device, number_of(cl, id, NV_DOMAIN), pci[0], number_of(cl, id, NV_SLOT) >> 3);
 }
 
@@ -139,8 +149,11 @@ bool pz_opencl_find(int index, pz_opencl_device *device, pz_error *error) {
         return pz_fail(error, PZ_FAILED, "there is no OpenCL device %d", index);
     const pz_opencl *cl = &found->cl;
     cl_device_id id = found->ids[index];
-    *device = (pz_opencl_device){
-        id, usual_shape(cl, id), (int)MAX(number_of(cl, id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
-        number_of(cl, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE), number_of(cl, id, CL_DEVICE_MAX_WORK_GROUP_SIZE)};
+    *device = (pz_opencl_device){id,
+                                 usual_shape(cl, id),
+                                 (int)MAX(number_of(cl, id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
+                                 number_of(cl, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                                 number_of(cl, id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                                 has_extension(cl, id, "cl_nv_compiler_options")};
     return true;
 }
