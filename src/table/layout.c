@@ -182,7 +182,7 @@ static const sample_row *find_header(const sample *rows) {
         if (numbers && numbers >= words) {
             if (names_are_numbers(rows, row) && !below_numbers && !(best && has_own_word(rows, best, true)))
                 return row;
-            if (best || row->filled >= rows->model->filled)
+            if (row->filled >= rows->model->filled)
                 break;
             below_numbers = true;
         } else if (!count_in_numeric_columns(rows, rows->model, NUMBER)) {

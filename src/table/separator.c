@@ -29,7 +29,8 @@ static void count_line(trial *tried, const pz_record *record, GHashTable *widths
     for (size_t c = 0; c < record->count; c++) {
         double value = 0;
         char mark = 0;
-        if (pz_number_parse(record->cell[c], &value, &mark)) {
+        if (pz_number_parse(record->cell[c], &value, &mark) ||
+            pz_number_parse_grouped(record->cell[c], ',', &value)) {
             tried->numbers++;
             tried->number_bytes += strlen(record->cell[c]);
         }
