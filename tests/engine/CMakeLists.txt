@@ -1,0 +1,17 @@
+add_library(test_tables STATIC brute.c tables.c)
+target_include_directories(test_tables PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_tables PUBLIC parzen_search)
+
+add_library(conformance_suite OBJECT conformance.c)
+target_link_libraries(conformance_suite PUBLIC test_tables)
+add_executable(test_conformance)
+target_link_libraries(test_conformance PRIVATE conformance_suite)
+foreach(target cpu/avx512 cpu/avx2 cpu/baseline opencl cuda)
+  string(REPLACE / _ name conformance_${target})
+  add_test(NAME ${name} COMMAND test_conformance -r /small/${target} -r /conformance/${target})
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "# SKIP")
+endforeach()
+
+foreach(name reference schedule space threads)
+  parzen_test(${name} SOURCES ${name}.c LIBRARIES test_tables)
+endforeach()
