@@ -141,3 +141,6 @@ void pz_screen_batch(pz_screen *screen, const pz_batch *batch) {
                                        MIN(tile->most_columns, patch.columns - column)});
         }
 }
+#ifdef STATS
+void pz_stats(double n) { for (int a=0;a<3;a++) if (st[a][0]) fprintf(stderr,"  mode %d: visit-cells/subset %.1f terms %.1f reach %.1f rows/panel %.0f\n",a,st[a][0]*128/n,st[a][1]/st[a][0],st[a][3]/st[a][0],st[a][0]/st[a][2]); fprintf(stderr,"  judged/subset %.3f survivors %.0f\n", st2[0]/n, st2[1]); }
+#endif
