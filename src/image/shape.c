@@ -52,8 +52,8 @@ static double perimeter_of(pz_region object, pz_box box) {
 }
 
 /* reach[h] is how far the object reaches to one side at height h, both in half pixels; odd heights pass
- * through pixels' centres. Returns the sum over rows of the last column within the convex hull. */
-static int64_t hull_side(const int *reach, int heights) {
+ * through pixels' centres. Sets that end of each row of the convex hull. */
+static void hull_side(const int *reach, int heights, int side, pz_span *rows) {
     g_autofree int *hull = g_new0(int, heights);
     int count = 0;
     for (int h = 0; h < heights; h++) {
@@ -64,19 +64,23 @@ static int64_t hull_side(const int *reach, int heights) {
         }
         hull[count++] = h;
     }
-    int64_t sum = 0;
     for (int c = 1; c < count; c++)
-        for (int a = hull[c - 1], b = hull[c], h = a | 1; h < b; h += 2)
-            sum +=
-                (int64_t)floor(((double)reach[a] * (b - h) + (double)reach[b] * (h - a)) / (2.0 * (b - a)));
-    return sum;
+        for (int a = hull[c - 1], b = hull[c], h = a | 1; h < b; h += 2) {
+            int far = (int)floor(((double)reach[a] * (b - h) + (double)reach[b] * (h - a)) / (2.0 * (b - a)));
+            if (side < 0)
+                rows[h / 2].start = -far;
+            else
+                rows[h / 2].end = far + 1;
+        }
 }
 
-/* The pixels whose centres lie in the hull of the midpoints of the object's pixels' sides. */
-static double convex_area_of(pz_region object, pz_box box) {
+GArray *pz_convex_hull(pz_region object) {
+    pz_box box = pz_region_box(object);
     int heights = 2 * box.height + 1;
     g_autofree int *reach = g_new(int, heights);
-    int64_t area = box.height;
+    GArray *rows = pz_spans_new();
+    for (pz_span span = {.row = box.top}; span.row < box.top + box.height; span.row++)
+        g_array_append_val(rows, span);
     for (int side = -1; side <= 1; side += 2) {
         for (int h = 0; h < heights; h++)
             reach[h] = INT_MIN;
@@ -85,14 +89,15 @@ static double convex_area_of(pz_region object, pz_box box) {
                 int far = 2 * (side < 0 ? -span->start : span->end - 1) + (step == 1);
                 reach[h] = MAX(reach[h], far);
             }
-        area += hull_side(reach, heights);
+        hull_side(reach, heights, side, (pz_span *)rows->data);
     }
-    return (double)area;
+    return rows;
 }
 
 pz_shape pz_shape_of(pz_region object) {
     pz_box box = pz_region_box(object);
-    pz_shape shape = {.perimeter = perimeter_of(object, box), .convex_area = convex_area_of(object, box)};
+    g_autoptr(GArray) hull = pz_convex_hull(object);
+    pz_shape shape = {.perimeter = perimeter_of(object, box), .convex_area = (double)pz_region_pixels(pz_region_of(hull))};
     add_moments(object, box, &shape);
     return shape;
 }

@@ -12,4 +12,7 @@ typedef struct {
 /* The object is connected, and not empty. */
 pz_shape pz_shape_of(pz_region object);
 
+/* The spans of the pixels whose centres lie in the hull of the midpoints of the object's pixels' sides. */
+GArray *pz_convex_hull(pz_region object);
+
 #endif

@@ -81,7 +81,7 @@ static void sort_by_depth(flood *state) {
     for (int p = 0; p < pixels; p++)
         if (state->depth[p] > 0)
             next[(int)(state->depth[p] * STEPS_PER_PIXEL)]++;
-    for (int key = keys - 1; key > 0; key--) {
+    for (int key = keys - 1; key >= 0; key--) {
         state->count += next[key];
         next[key] = state->count - next[key];
     }
@@ -124,7 +124,7 @@ static void flood_pixel(flood *state, int pixel) {
 static void dissolve_middles(flood *state) {
     g_autofree float *outline = g_new0(float, state->peak->len);
     for (int i = 0; i < state->count; i++)
-        outline[state->basin[state->order[i]]] += state->depth[state->order[i]] == 1 ? 1 : 0;
+        outline[state->basin[state->order[i]]] += state->depth[state->order[i]] <= 1 ? 1 : 0;
     g_autofree bool *middle = g_new0(bool, state->peak->len);
     for (guint b = 1; b < state->peak->len; b++)
         middle[b] = outline[b] < LEAST_OUTLINE * g_array_index(state->peak, float, b);
@@ -145,8 +145,11 @@ static void dissolve_middles(flood *state) {
     }
 }
 
-int *pz_watershed(const pz_picture *binary) {
-    g_autofree float *depth = pz_distances(binary, 0);
+int *pz_watershed(const pz_picture *binary, const pz_picture *hull) {
+    g_autofree float *depth = pz_distances(binary, 0), *hull_depth = hull ? pz_distances(hull, 0) : NULL;
+    for (int p = 0; hull && p < binary->width * binary->height; p++)
+        if (depth[p] > 1) /* the outline stays at 1, and nothing else sinks to it */
+            depth[p] = fmaxf(depth[p] * depth[p] / hull_depth[p], 1.1F);
     g_autoptr(GArray) parent = g_array_set_size(g_array_new(false, true, sizeof(int)), 1);
     g_autoptr(GArray) peak = g_array_set_size(g_array_new(false, true, sizeof(float)), 1);
     flood state = {binary, depth, NULL, 0, g_new0(int, binary->width * binary->height), parent, peak};

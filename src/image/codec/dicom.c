@@ -2,6 +2,7 @@
  * own slope, intercept and spacing ignore the tags for some modalities. */
 #include <math.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "image/codec/codec.h"
 #include "image/codec/gdcm.h"
@@ -169,6 +170,36 @@ static bool make_rgb(gdcm_file *file, const gdcm_layout *layout, pz_message *mes
     return true;
 }
 
+/* Some scanners put signed samples into JPEG 2000 as unsigned ones, which GDCM passes on as they are. */
+static void extend_sign(const gdcm_layout *layout, uint16_t *sample) {
+    unsigned sign = 1U << (CLAMP(layout->bits_stored, 1, 16) - 1);
+    for (size_t s = 0; s < layout->size / 2; s++)
+        sample[s] = (uint16_t)(((sample[s] & (2 * sign - 1)) ^ sign) - sign);
+}
+
+/* Whether the deflated data, which follows the file's meta group, reaches its end mark. */
+static bool inflates_whole(FILE *stream) {
+    enum { META_LENGTH_AT = 140 };
+    uint32_t length = 0;
+    z_stream zip = {0};
+    if (fseek(stream, META_LENGTH_AT, SEEK_SET) != 0 || fread(&length, sizeof length, 1, stream) != 1 ||
+        fseek(stream, GUINT32_FROM_LE(length), SEEK_CUR) != 0)
+        return false;
+    uint8_t in[1 << 14], out[1 << 16];
+    int status = inflateInit2(&zip, -MAX_WBITS);
+    while (status == Z_OK) {
+        if (!zip.avail_in) {
+            zip.next_in = in;
+            zip.avail_in = (uInt)fread(in, 1, sizeof in, stream);
+        }
+        zip.next_out = out;
+        zip.avail_out = sizeof out;
+        status = inflate(&zip, Z_NO_FLUSH);
+    }
+    inflateEnd(&zip);
+    return status == Z_STREAM_END;
+}
+
 static const char *refusal(const gdcm_layout *layout) {
     unsigned bits = layout->bits_allocated;
     if (layout->cut_short)
@@ -185,12 +216,12 @@ static const char *refusal(const gdcm_layout *layout) {
 }
 
 static bool decode(FILE *stream, pz_message *message) {
-    (void)stream;
     gdcm_layout layout;
     g_autoptr(gdcm_file) file =
         (message->job == PZ_READ_DICOM ? gdcm_open_dicom : gdcm_open_jpeg)(message->path, &layout);
     if (!file)
         return codec_fail(message, "it is cut short or damaged, or holds no image");
+    layout.cut_short |= layout.deflated && !inflates_whole(stream);
     if (refusal(&layout))
         return codec_fail(message, "%s", refusal(&layout));
     pz_picture *picture = &message->picture;
@@ -200,6 +231,8 @@ static bool decode(FILE *stream, pz_message *message) {
         return false;
     if (pz_picture_size(picture) != layout.size || !gdcm_decode(file, picture->pixels))
         return codec_fail(message, "its pixels are damaged, or compressed in a way that GDCM cannot decode");
+    if (picture->type == PZ_I16)
+        extend_sign(&layout, picture->pixels);
     bool grey = layout.colours <= GDCM_INVERSE, rgb = layout.colours == GDCM_RGB && !layout.planar;
     if (grey ? !message->mask && !apply_rescale(file, &layout, message)
              : !rgb && !make_rgb(file, &layout, message))

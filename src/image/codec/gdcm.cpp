@@ -60,28 +60,39 @@ gdcm_layout layout_of(const gdcm::Image &image) {
     layout.planar = image.GetPlanarConfiguration() == 1;
     layout.rle = image.GetTransferSyntax() == gdcm::TransferSyntax::RLELossless;
     layout.big_endian = image.GetTransferSyntax() == gdcm::TransferSyntax::ExplicitVRBigEndian;
+    layout.deflated = image.GetTransferSyntax() == gdcm::TransferSyntax::DeflatedExplicitVRLittleEndian;
     layout.colours = colours_of(image);
     layout.size = image.GetBufferLength();
     return layout;
 }
 
-/* GDCM pads a short file with zeros. Read only as far as the pixels, a whole file leaves the stream good. */
-bool is_cut_short(const char *path) {
-    std::ifstream stream(path, std::ios::binary);
-    gdcm::Reader reader;
-    reader.SetStream(stream);
-    const gdcm::Tag pixels(0x7fe0, 0x0010);
-    bool parsed = reader.ReadUpToTag(pixels);
-    bool deflated = reader.GetFile().GetHeader().GetDataSetTransferSyntax() ==
-                    gdcm::TransferSyntax::DeflatedExplicitVRLittleEndian;
-    return !parsed || (!deflated && stream.fail());
-}
+/* GDCM pads a short file with zeros and clears the stream's error, so the stream itself must notice. A whole
+ * file ends with a look for one more tag, which is no more than four bytes. */
+class watched_file : public std::filebuf {
+  public:
+    bool ran_short() const {
+        return last_was_short;
+    }
+
+  protected:
+    std::streamsize xsgetn(char *bytes, std::streamsize wanted) override {
+        std::streamsize got = std::filebuf::xsgetn(bytes, wanted);
+        last_was_short = wanted > 4 ? got < wanted : last_was_short;
+        return got;
+    }
+
+  private:
+    bool last_was_short = false;
+};
 
 } // namespace
 
 gdcm_file *gdcm_open_dicom(const char *path, gdcm_layout *layout) {
     auto file = std::make_unique<gdcm_file>();
-    file->reader.SetFileName(path);
+    watched_file source;
+    source.open(path, std::ios::in | std::ios::binary);
+    std::istream stream(&source);
+    file->reader.SetStream(stream);
     if (!file->reader.Read())
         return nullptr;
     const gdcm::Image &image = file->reader.GetImage();
@@ -90,8 +101,9 @@ gdcm_file *gdcm_open_dicom(const char *path, gdcm_layout *layout) {
     bool halved = image.GetPhotometricInterpretation() == Photometric::YBR_FULL_422;
     uint64_t samples =
         uint64_t{layout->width} * layout->height * layout->frames * (halved ? 2 : layout->channels);
-    layout->cut_short = is_cut_short(path) || (plain && !image.GetTransferSyntax().IsEncapsulated() &&
-                                               plain->GetLength() < samples * layout->bits_allocated / 8);
+    bool too_few = plain && !image.GetTransferSyntax().IsEncapsulated() &&
+                   plain->GetLength() < samples * layout->bits_allocated / 8;
+    layout->cut_short = too_few || (source.ran_short() && !layout->deflated);
     return file.release();
 }
 

@@ -18,8 +18,8 @@ typedef enum { GDCM_GREY, GDCM_INVERSE, GDCM_PALETTE, GDCM_RGB, GDCM_YBR, GDCM_O
 typedef struct {
     unsigned width, height, frames, channels;
     unsigned bits_allocated, bits_stored;
-    bool is_signed, planar, rle, big_endian;
-    bool cut_short; /* the file ends inside its pixel data */
+    bool is_signed, planar, rle, big_endian, deflated;
+    bool cut_short; /* the file ends inside its pixel data; unknown when it is deflated */
     gdcm_colours colours;
     size_t size; /* of the decoded pixels */
 } gdcm_layout;
