@@ -41,7 +41,8 @@ typedef enum {
     PZ_TOPIC_SELECTION = 32,   /* which method and classifier choose the features */
     PZ_TOPIC_VALIDATION = 64,  /* how cases are split to test a choice */
     PZ_TOPIC_PREDICTION = 128, /* how a model is applied */
-    PZ_TOPIC_RUN = 256         /* how long work is saved and limited */
+    PZ_TOPIC_RUN = 256,        /* how long work is saved and limited */
+    PZ_TOPIC_EXPERIMENT = 512  /* how an experiment file is carried out */
 } pz_topic;
 
 typedef struct {
