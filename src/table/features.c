@@ -1,5 +1,6 @@
 /* Of the columns that have no role, which are features. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -198,32 +199,50 @@ static char *describe(const sorter *sorting, const pz_column *column, verdict fo
         return g_strdup_printf(
             "'%s' (such as '%s')", name.text,
             PZ_SHOWN(pz_column_text(column, first_word(column, sorting->frame->rows, false))));
+    /* The converter takes any number format with one of the letters d, m, y, h or s in it for a date's. */
+    if (found == DATE && pz_rows_header(column->file->rows)->is_sheet && !column->meaning.date)
+        return g_strdup_printf("'%s' (if it holds numbers, give its cells the format General)", name.text);
     bool margin = found == EMPTY && pz_rows_header(column->file->rows)->unnamed[column->position];
     return VERDICT[found].notice && !margin ? g_strdup_printf("'%s'", name.text) : NULL;
+}
+
+static int compare_values(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static bool rises(const double *values, size_t count) {
+    for (size_t v = 1; v < count; v++)
+        if (values[v] <= values[v - 1])
+            return false;
+    return true;
+}
+
+/* Whole numbers that rise or, where there is no name to go by, that are distinct. */
+static bool could_number_cases(const pz_column *column, size_t rows) {
+    pz_census census = pz_column_census(column, rows);
+    if (census.fractions || census.numbers < rows)
+        return false;
+    if (pz_rows_header(column->file->rows)->present)
+        return rows > FEW_VALUES && rises(column->cell, rows);
+    g_autofree double *sorted = g_memdup2(column->cell, rows * sizeof *sorted);
+    qsort(sorted, rows, sizeof *sorted, compare_values);
+    return rises(sorted, rows);
 }
 
 /* Record numbers in a sorted file predict the class, but so could a count; only the user can tell. */
 static void mention_doubts(const pz_column *column, size_t rows, pz_table *table) {
     const char *name = pz_column_name(column);
-    pz_id_kind named = column->spelling || column->text ? pz_meaning_of(column->own_name).id : PZ_ID_NONE;
+    pz_id_kind named = column->text ? pz_meaning_of(column->own_name).id : PZ_ID_NONE;
+    const char *what = NULL;
     if (named && named < PZ_ID_OTHER)
-        pz_table_add_notice(
-            table, "'%s' has fractions, so it is used as a feature; if it names the cases, give --id",
-            PZ_SHOWN(name));
-    if (column->position > 0 || pz_column_census(column, rows).fractions)
-        return;
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    bool rises = rows > FEW_VALUES;
-    for (size_t r = 0; r < rows; r++) {
-        if (!g_hash_table_add(seen, &column->cell[r]))
-            return;
-        rises &= r == 0 || column->cell[r] > column->cell[r - 1];
-    }
-    if (rises || !pz_rows_header(column->file->rows)->present)
+        what = "has fractions";
+    else if (column->position == 0 && could_number_cases(column, rows))
+        what = "holds distinct whole numbers";
+    if (what)
         pz_table_add_notice(table,
-                            "column '%s' holds distinct whole numbers and is used as a feature; if it names "
-                            "the cases, give --id",
-                            PZ_SHOWN(name));
+                            "column '%s' %s and is used as a feature; if it names the cases, give --id",
+                            PZ_SHOWN(name), what);
 }
 
 static bool sort_column(sorter *sorting, pz_column *column, pz_error *error) {

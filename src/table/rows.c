@@ -128,6 +128,7 @@ static bool open_workbook(pz_rows *rows, const pz_options *options, pz_layout *l
     if (!options->sheet)
         add_notice(rows, "the table is on sheet '%s' (--sheet)", PZ_SHOWN(name));
     rows->header.source = g_strdup_printf("%s, sheet '%s'", source, PZ_SHOWN(name));
+    rows->header.is_sheet = true;
     g_free(source);
     return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
     char **name;   /* [columns], distinct and never empty: a column without a name is called "1", "2" ... */
     bool *unnamed; /* [columns], true where the name is such a number */
     bool present;  /* false when the file starts with its data */
+    bool is_sheet; /* of a workbook */
     GPtrArray *notices; /* of char *: what was skipped or inferred so far */
 } pz_header;
 

@@ -84,10 +84,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 static const char *const SEEDS[] = {
     "patient_id,sex,a,b,class\n1,M,1.5,20,x\n1,F,-0.25,NA,y\n2,F,3e-2,9,x\n3,M,4,1,y\n2,M,7,1,y\n",
-    "Title\n\n\"\";\"date\";\"a\";\"y\";\n\"1\";1.2.2020;1,5;\"x\";\n\"2\";3.4.2021;1.234,5;\"y\";\n\"3\";;7;"
-    "1;\n",
+    "Title\n\n\"\";date;a;class;\n\"1\";1.2.2020;1,5;\"x\";\n\"2\";3.4.2021;1.234,5;y;\n\"3\";;7;1;\n",
     "  a    b c  class\n1.5   20     x\n2.5    7     y\n3      9     x\n",
-    "815\tx\t1.5\t?\n23\ty\t2\t8\n400\tx\t7\t1\n",
+    "815\tx\t?\t0\n23\ty\t2.5\t1\n400\tx\t7\t1\n",
     "% r\n@relation r\n@attribute 'a b' real\n@attribute c {x,'y z'}\n@data\n1.5,x\n?,'y z'\n2,x\n",
     "id,f,class\np,1.5,x\nq,2,y\nr,7,x\n\fid,f,class\nr,1,x\np,5,\nq,3,y\n"};
 
