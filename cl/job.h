@@ -14,15 +14,15 @@ enum {
 /* A held-out case with a place in the distance table. It sees the cases in rotated order, from `first` on, so
  * that the `own` cases of its class come first. */
 typedef struct {
-    int first, own, group;
+    int held_out, first, own;
 } pz_slot;
 
-/* One feature from one slot: a training value x adds factor^2 |x - nearest| |x - mirror| bits. Positions are
- * sums of a high and a low float. */
+/* One feature from one held-out case: a training value x adds factor^2 |x - nearest| |x - mirror| bits.
+ * Positions are sums of a high and a low float. */
 typedef struct {
     float nearest_high, nearest_low, mirror_high, mirror_low;
     float factor_down, factor_up;
-} pz_slot_axis;
+} pz_float_axis;
 
 /* One class in a slot's order. It surely wins if its sum exceeds the own class's times the stage's ratio. */
 typedef struct {
@@ -50,10 +50,12 @@ typedef struct {
 } pz_survivor;
 
 typedef struct {
-    int stopped;  /* tiles that need no more turns */
-    int reserved; /* places asked for in the queue of survivors */
-    int queued;   /* places filled */
-    int found;    /* candidates */
+    int stopped;   /* tiles that need no more turns */
+    int reserved;  /* places asked for in the queue of survivors */
+    int queued;    /* places filled */
+    int most_left; /* turns that the tile of a queued survivor has not taken */
+    int last_step; /* of stage 2, after which a survivor may still have been within its bar */
+    int found;     /* candidates */
 } pz_counters;
 
 /* A tile's turns are judged and tallied at once, unless tiles are too few to fill the device. */
@@ -80,6 +82,7 @@ typedef struct {
     int first_turn, end_turn;
     int splits;  /* how many work-groups share a tile's turns, or work-items a survivor's */
     int duties;  /* PZ_JUDGE, PZ_TALLY or both */
+    int step;    /* counts the launches of stage 2 on one queue, from 1 */
     int recount; /* stage 2 takes the turns that the tile took, not the later ones */
 } pz_job;
 
@@ -89,7 +92,7 @@ typedef struct {
     X(const int, groups)          /* [cases + positions], repeating */                                       \
     X(const pz_u64, choose)       /* see half.h */                                                           \
     X(const pz_slot, slots)       /* [slot] */                                                               \
-    X(const pz_slot_axis, axes)   /* [slot][features + kept] */                                              \
+    X(const pz_float_axis, axes)  /* [cases][features + kept] */                                             \
     X(const pz_segment, segments) /* [slot][classes] */                                                      \
     X(const pz_turn, turns)       /* [turn_count] */                                                         \
     X(const int, tile_bars)       /* [size - min_size], as they were when the tiles were opened */           \

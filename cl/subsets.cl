@@ -81,8 +81,6 @@ KERNEL(screen_subsets) {
     int taken = tiles[survivor->tile].turns;
     int turn = (job.recount ? job.first_turn : max(job.first_turn, taken)) + split;
     int end = job.recount ? min(job.end_turn, taken) : job.end_turn;
-    if (turn >= end)
-        return;
     subset set = subset_of(in, survivor->tile, survivor->cell);
     int limit = subset_limit(in, set), cost = atomic_add(&survivor->cost, 0), added = 0;
     if (job.recount && cost <= limit)
@@ -94,6 +92,8 @@ KERNEL(screen_subsets) {
         atomic_add(&survivor->cost, added);
     if (added > 0)
         atomic_add(&survivor->recount, added);
+    if (cost + added <= limit)
+        atomic_max(&counters->last_step, job.step);
 }
 
 /* Copies the survivors that are still within their bars. There is room for all of them. */

@@ -147,5 +147,6 @@ KERNEL(hand_over) {
     if (ITEM == 0) {
         tiles[GROUP].live = 0;
         atomic_max(&counters->queued, first + live);
+        atomic_max(&counters->most_left, job.turn_count - tiles[GROUP].turns);
     }
 }

@@ -25,6 +25,9 @@ gpu_test(opencl_gpu_shape COMMAND test_gpu_screens -p /quick ENVIRONMENT PARZEN_
 gpu_test(opencl_oclgrind NEEDS OCLGRIND
   COMMAND ${here}/oclgrind.sh ${OCLGRIND} $<TARGET_FILE:test_gpu_screens> -p /quick)
 
+gpu_test(opencl_oclgrind_conformance NEEDS OCLGRIND
+  COMMAND ${here}/oclgrind.sh ${OCLGRIND} $<TARGET_FILE:test_conformance> -r /small/opencl)
+
 # Registers, from the compilers' reports.
 find_program(AMD_CLANG NAMES clang-15 clang)
 find_path(AMD_DEVICE_LIBS ocml.bc PATH_SUFFIXES amdgcn/bitcode PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /opt/rocm)
@@ -68,11 +71,14 @@ if(NVCC)
 
   add_executable(test_stand_in_screens screens.c)
   add_executable(test_stand_in_failures cuda_failures.c)
+  add_executable(test_stand_in_conformance)
+  target_link_libraries(test_stand_in_conformance PRIVATE conformance_suite cuda_stand_in)
   target_link_libraries(test_stand_in_screens PRIVATE gpu_trial cuda_stand_in)
   target_link_libraries(test_stand_in_failures PRIVATE gpu_trial cuda_stand_in)
 endif()
 gpu_test(cuda_screens COMMAND test_gpu_screens cuda)
 gpu_test(cuda_stand_in_screens NEEDS NVCC COMMAND test_stand_in_screens cuda)
+gpu_test(cuda_stand_in_conformance NEEDS NVCC COMMAND test_stand_in_conformance -r /small/cuda -r /conformance/cuda)
 gpu_test(cuda_stand_in_failures NEEDS NVCC COMMAND test_stand_in_failures)
 list(REMOVE_ITEM shapes gpu)
 foreach(name IN LISTS shapes)

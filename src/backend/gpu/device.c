@@ -68,7 +68,6 @@ void pz_gpu_close(void *handle) {
             if (lane->buffer[b])
                 self->runtime->release(lane->queue, lane->buffer[b]);
         self->runtime->free_queue(lane->queue);
-        g_free(lane->centre);
     }
     self->runtime->close(self->context);
     g_free(self);

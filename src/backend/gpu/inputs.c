@@ -19,19 +19,17 @@ static double centre_of(const double *value, int cases) {
 }
 
 /* Each array repeats itself, so that a slot can start at its own class and read straight on. */
-static bool write_values(pz_lane *lane, pz_error *error) {
+static bool write_values(pz_lane *lane, const double *centre, pz_error *error) {
     const pz_problem *problem = lane->work->problem;
     size_t cases = problem->cases, length = cases + lane->job.positions;
     size_t features = problem->features + problem->kept;
     g_autofree float *values = g_new(float, 2 * length * features);
     g_autofree int *groups = g_new(int, length);
-    lane->centre = g_renew(double, lane->centre, features);
     for (size_t f = 0; f < features; f++) {
         const double *value = problem->value + f * cases;
         float *high = values + 2 * length * f, *low = high + length;
-        lane->centre[f] = centre_of(value, problem->cases);
         for (size_t j = 0; j < cases; j++)
-            split((value[j] - lane->centre[f]) * STRETCH, high + j, low + j);
+            split((value[j] - centre[f]) * STRETCH, high + j, low + j);
         for (size_t j = cases; j < length; j++) {
             high[j] = high[j - cases];
             low[j] = low[j - cases];
@@ -41,6 +39,30 @@ static bool write_values(pz_lane *lane, pz_error *error) {
         groups[j] = problem->group[j % cases];
     return pz_lane_write(lane, PZ_BUFFER_values, values, 2 * length * features * sizeof *values, error) &&
            pz_lane_write(lane, PZ_BUFFER_groups, groups, length * sizeof *groups, error);
+}
+
+static void describe_axes(const pz_lane *lane, const double *centre, int held_out, pz_float_axis *axes) {
+    const pz_problem *problem = lane->work->problem;
+    int features = problem->features + problem->kept;
+    double delta = lane->work->margin * (lane->work->space->max_size + problem->kept + 16) * ROUNDING;
+    double down = sqrt(M_LOG2E * (1 - delta)) / STRETCH, up = sqrt(M_LOG2E * (1 + delta)) / STRETCH;
+    for (int f = 0; f < features; f++) {
+        pz_axis axis = pz_problem_axis(problem, held_out, f);
+        double own = axis.own - centre[f], nearest = axis.nearest - centre[f];
+        double factor = problem->factor[(size_t)held_out * features + f];
+        split(nearest * STRETCH, &axes[f].nearest_high, &axes[f].nearest_low);
+        split((2 * own - nearest) * STRETCH, &axes[f].mirror_high, &axes[f].mirror_low);
+        axes[f].factor_down = factor * down < 0x1p-120 ? 0 : (float)MIN(factor * down, 0x1p120);
+        axes[f].factor_up = factor * up > 0x1p120 ? INFINITY : (float)MAX(factor * up, 0x1p-120);
+    }
+}
+
+static bool write_axes(pz_lane *lane, const double *centre, pz_error *error) {
+    size_t cases = lane->job.cases, features = lane->job.features + lane->job.kept;
+    g_autofree pz_float_axis *axes = g_new(pz_float_axis, cases * features);
+    for (size_t i = 0; i < cases; i++)
+        describe_axes(lane, centre, (int)i, axes + i * features);
+    return pz_lane_write(lane, PZ_BUFFER_axes, axes, cases * features * sizeof *axes, error);
 }
 
 static size_t slot_bytes(const pz_job *job) {
@@ -69,7 +91,10 @@ bool pz_lane_load(pz_lane *lane, const pz_work *work, pz_error *error) {
     lane->window = -1;
     lane->tuned = NULL;
     size_t binomials = (size_t)(space->max_size + 1) * space->stride;
-    return write_values(lane, error) &&
+    g_autofree double *centre = g_new0(double, problem->features + problem->kept);
+    for (int f = 0; f < problem->features + problem->kept; f++)
+        centre[f] = centre_of(problem->value + (size_t)f * problem->cases, problem->cases);
+    return write_values(lane, centre, error) && write_axes(lane, centre, error) &&
            pz_lane_write(lane, PZ_BUFFER_choose, space->choose, binomials * sizeof *space->choose, error);
 }
 
@@ -83,22 +108,6 @@ static int slots_in_use(const pz_lane *lane, const pz_batch *batch) {
 
 static int case_in(const pz_lane *lane, const pz_batch *batch, int slot) {
     return holds_every_case(lane) ? slot : batch->cases[lane->window + slot];
-}
-
-static void describe_axes(const pz_lane *lane, int held_out, pz_slot_axis *axes) {
-    const pz_problem *problem = lane->work->problem;
-    int features = problem->features + problem->kept;
-    double delta = lane->work->margin * (lane->work->space->max_size + problem->kept + 16) * ROUNDING;
-    double down = sqrt(M_LOG2E * (1 - delta)) / STRETCH, up = sqrt(M_LOG2E * (1 + delta)) / STRETCH;
-    for (int f = 0; f < features; f++) {
-        pz_axis axis = pz_problem_axis(problem, held_out, f);
-        double own = axis.own - lane->centre[f], nearest = axis.nearest - lane->centre[f];
-        double factor = problem->factor[(size_t)held_out * features + f];
-        split(nearest * STRETCH, &axes[f].nearest_high, &axes[f].nearest_low);
-        split((2 * own - nearest) * STRETCH, &axes[f].mirror_high, &axes[f].mirror_low);
-        axes[f].factor_down = factor * down < 0x1p-120 ? 0 : (float)MIN(factor * down, 0x1p120);
-        axes[f].factor_up = factor * up > 0x1p120 ? INFINITY : (float)MAX(factor * up, 0x1p-120);
-    }
 }
 
 static void describe_segments(const pz_lane *lane, int held_out, double *weight, pz_segment *segments) {
@@ -133,17 +142,13 @@ static bool fill_table(pz_lane *lane, const pz_batch *batch, pz_error *error) {
     const pz_shape *shape = &lane->traits.shape;
     pz_job *job = &lane->job;
     int count = slots_in_use(lane, batch);
-    size_t features = problem->features + problem->kept;
     g_autofree pz_slot *slots = g_new(pz_slot, count);
-    g_autofree pz_slot_axis *axes = g_new(pz_slot_axis, count * features);
     for (int slot = 0; slot < count; slot++) {
         int held_out = case_in(lane, batch, slot);
         const int *start = problem->class_start + problem->label[held_out];
-        slots[slot] = (pz_slot){start[0], start[1] - start[0], problem->group[held_out]};
-        describe_axes(lane, held_out, axes + slot * features);
+        slots[slot] = (pz_slot){held_out, start[0], start[1] - start[0]};
     }
     if (!pz_lane_write(lane, PZ_BUFFER_slots, slots, count * sizeof *slots, error) ||
-        !pz_lane_write(lane, PZ_BUFFER_axes, axes, count * features * sizeof *axes, error) ||
         !write_segments(lane, batch, error) ||
         !pz_lane_reserve(lane, PZ_BUFFER_table, count * slot_bytes(job), error))
         return false;

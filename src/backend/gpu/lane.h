@@ -23,7 +23,6 @@ typedef struct {
 
     const pz_work *work;
     pz_job job;
-    double *centre;        /* [features + kept], subtracted from the values */
     int slots;             /* of the distance table: one per case, or else a window on the batch's turns */
     int window;            /* the first turn in the table, or -1 while it is empty */
     const pz_sheet *tuned; /* the sheet that job.sharpness was chosen for */

@@ -128,20 +128,29 @@ static bool run_tiles(screening *s) {
     return true;
 }
 
-/* One sweep of stage 2 over the turns. When survivors are few, several work-items share each. */
-static bool sweep_survivors(screening *s, int count, bool recount) {
-    int items = s->lane->traits.shape.items;
+/* Takes the survivors through the turns from `first` on, and then through a recount of those that their tiles
+ * took. The later turns finish most of them off; the recount settles the cases of which stage 1 was unsure.
+ * When survivors are few, several work-items share each. */
+static bool sweep_survivors(screening *s, int count, int first) {
+    pz_job *job = s->job;
+    int items = s->lane->traits.shape.items, turns = job->turn_count;
     int shares = MIN(WAVES * s->places * items, affordable_jobs(s, subset_turn_work(s)));
-    int splits = CLAMP(shares / count, 1, s->job->turn_count), groups = pz_divide_up(count * splits, items);
-    int most = splits * MIN(affordable_turns(s, groups, items * subset_turn_work(s)),
-                            pz_divide_up(s->job->turn_count, splits));
-    for (int turn = 0; turn < s->job->turn_count && !abandoned(s); turn = s->job->end_turn) {
-        if ((turn > 0 && !pz_lane_finish(s->lane, s->error)) || !take_turns(s, turn, most))
+    int splits = CLAMP(shares / count, 1, turns), groups = pz_divide_up(count * splits, items);
+    int most =
+        splits * MIN(affordable_turns(s, groups, items * subset_turn_work(s)), pz_divide_up(turns, splits));
+    for (int at = first, step = 1; at < 2 * turns && !abandoned(s); step++) {
+        if (!take_turns(s, at % turns, most))
             return false;
-        s->job->splits = splits;
-        s->job->recount = recount;
-        if (!pz_lane_launch(s->lane, PZ_KERNEL_screen_subsets, groups, s->error))
+        job->splits = splits;
+        job->step = step;
+        job->recount = at >= turns;
+        at += job->end_turn - job->first_turn;
+        pz_counters counters = {.last_step = step};
+        if (!pz_lane_launch(s->lane, PZ_KERNEL_screen_subsets, groups, s->error) ||
+            (job->end_turn < turns && !read_counters(s, &counters)))
             return false;
+        if (counters.last_step < step)
+            break;
     }
     return true;
 }
@@ -160,16 +169,13 @@ static bool submit(screening *s, int count) {
     return true;
 }
 
-/* The later turns come first, as they finish most survivors off. The recount then settles the cases of which
- * stage 1 was unsure. */
-static bool run_survivors(screening *s, int count) {
+static bool run_survivors(screening *s, int count, int first_turn) {
     read_bars(s);
     s->job->count = count;
     if (!write_bars(s, PZ_BUFFER_bars) ||
         !pz_lane_reserve(s->lane, PZ_BUFFER_candidates, count * sizeof(pz_survivor), s->error))
         return false;
-    if (s->batch->only_stage != 1 && s->job->turn_count > 0 &&
-        !(sweep_survivors(s, count, false) && sweep_survivors(s, count, true)))
+    if (s->batch->only_stage != 1 && s->job->turn_count > 0 && !sweep_survivors(s, count, first_turn))
         return false;
     pz_counters counters;
     return pz_lane_launch(s->lane, PZ_KERNEL_collect, pz_divide_up(count, s->lane->traits.shape.items),
@@ -186,7 +192,8 @@ static bool empty_tiles(screening *s) {
     while (!abandoned(s)) {
         pz_counters counters;
         if (!pz_lane_launch(s->lane, PZ_KERNEL_hand_over, tiles, s->error) || !read_counters(s, &counters) ||
-            (counters.queued > 0 && !run_survivors(s, counters.queued)))
+            (counters.queued > 0 &&
+             !run_survivors(s, counters.queued, s->job->turn_count - counters.most_left)))
             return false;
         if (counters.reserved == counters.queued)
             break;
