@@ -88,7 +88,8 @@ static pz_picture blank(int width, int height) {
 /* `left` and `top` are where the picture lies in the region's own. */
 static void set_region(pz_picture *binary, int left, int top, pz_region region) {
     for (const pz_span *span = region.span; span < region.span + region.count; span++)
-        memset((uint8_t *)pz_picture_row(binary, span->row - top) + span->start - left, 1, span->end - span->start);
+        memset((uint8_t *)pz_picture_row(binary, span->row - top) + span->start - left, 1,
+               span->end - span->start);
 }
 
 static double disc_area(double diameter) {
@@ -142,13 +143,15 @@ static void open_by_disc(pz_picture *binary, double radius) {
     }
 }
 
-/* How many objects a connected region holds, and the area of the smallest. `object` numbers the pixels of `at`. */
+/* How many objects a connected region holds, and the area of the smallest. `object` numbers the pixels of
+ * `at`. */
 static guint count_objects(pz_region region, const int *object, pz_box at, size_t *smallest) {
     g_autoptr(GHashTable) areas = g_hash_table_new(NULL, NULL);
     for (const pz_span *span = region.span; span < region.span + region.count; span++)
         for (int x = span->start; x < span->end; x++) {
             gpointer key = GINT_TO_POINTER(object[(span->row - at.top) * at.width + x - at.left]);
-            g_hash_table_insert(areas, key, GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(areas, key)) + 1));
+            g_hash_table_insert(areas, key,
+                                GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(areas, key)) + 1));
         }
     GHashTableIter each;
     gpointer area = NULL;
@@ -207,7 +210,8 @@ GArray *pz_find_nuclei(const float *stain, int width, int height, double diamete
     fill_holes(&binary, diameter);
     open_by_disc(&binary, THINNEST * diameter);
 
-    g_auto(pz_picture) objects = {width, height, 1, 1, PZ_I32, .slope = 1, .pixels = cut_clumps(&binary, diameter)};
+    g_auto(pz_picture)
+        objects = {width, height, 1, 1, PZ_I32, .slope = 1, .pixels = cut_clumps(&binary, diameter)};
     GArray *nuclei = pz_spans_of_picture(&objects, NULL);
     pz_spans_split_objects(nuclei, true);
     pz_spans_keep_objects(nuclei, is_large, &(double){disc_area(SMALLEST * diameter)});

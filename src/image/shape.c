@@ -97,7 +97,8 @@ GArray *pz_convex_hull(pz_region object) {
 pz_shape pz_shape_of(pz_region object) {
     pz_box box = pz_region_box(object);
     g_autoptr(GArray) hull = pz_convex_hull(object);
-    pz_shape shape = {.perimeter = perimeter_of(object, box), .convex_area = (double)pz_region_pixels(pz_region_of(hull))};
+    pz_shape shape = {.perimeter = perimeter_of(object, box),
+                      .convex_area = (double)pz_region_pixels(pz_region_of(hull))};
     add_moments(object, box, &shape);
     return shape;
 }

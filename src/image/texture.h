@@ -7,8 +7,10 @@
 /* What is measured at each angle. */
 #define PZ_ANGULAR_FEATURES(X)                                                                               \
     X(ASM)                                                                                                   \
-    X(CONTR) X(COR) X(ACOR) X(SOQ) X(IDM) X(ENTR) X(SENTR) X(SAV) X(SVAR) X(DVAR) X(DENTR) X(VAR) X(GLNU)    \
-        X(RLNU) X(LRE) X(SRE) X(RP)
+    X(CONTR)                                                                                                 \
+    X(COR)                                                                                                   \
+    X(ACOR) X(SOQ) X(IDM) X(ENTR) X(SENTR) X(SAV) X(SVAR) X(DVAR) X(DENTR) X(VAR) X(GLNU) X(RLNU) X(LRE)     \
+        X(SRE) X(RP)
 
 enum {
     PZ_MV,

@@ -1,15 +1,17 @@
 #include "image/watershed.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "image/region.h"
 
 /* Two peaks of the distance map are two objects when the neck between them is narrower than the lower peak
  * by this share of it, and by more than the jaggedness of a digital outline, in pixels. */
 static const float NECK_SHARE = 0.08F, JAGGEDNESS = 0.9F;
-/* An object must border the background along this many of its radii. The middle of a tight clump is a peak
- * too, but has next to no outline. */
-static const float LEAST_OUTLINE = 1.5F;
+/* The middle of a tight clump is a peak too. It borders the background along fewer of its radii than the
+ * first figure and, unlike an object that others enclose, has their peaks within the second,
+ * in radii of the larger. */
+static const float LEAST_OUTLINE = 1.5F, CROWDED = 1.25F;
 
 /* Replaces vertical distances by true ones, through the lower envelope of their parabolas (Felzenszwalb and
  * Huttenlocher). The other arrays are scratch, as long as the row. */
@@ -67,7 +69,7 @@ typedef struct {
     const float *depth;    /* the distance to the background */
     int *order, count;     /* the foreground's pixels, deepest first */
     int *basin;            /* [pixel]: its basin, from 1; 0 until it is flooded */
-    GArray *parent, *peak; /* [basin], of int and float. Basins are made in order of falling peak */
+    GArray *parent, *peak; /* [basin], of int; a peak is a pixel. Basins are made in order of falling peak */
 } flood;
 
 static void sort_by_depth(flood *state) {
@@ -108,26 +110,44 @@ static void flood_pixel(flood *state, int pixel) {
     state->basin[pixel] = own ? own : (int)state->parent->len;
     if (!own) {
         g_array_append_val(state->parent, state->basin[pixel]);
-        g_array_append_val(state->peak, depth);
+        g_array_append_val(state->peak, pixel);
     }
     for (int n = 0; own && n < count; n++) {
         if (!state->basin[around[n]] || state->basin[around[n]] == own)
             continue;
         int one = pz_forest_root(parent, own), other = pz_forest_root(parent, state->basin[around[n]]);
-        float lower = g_array_index(state->peak, float, MAX(one, other));
+        float lower = state->depth[g_array_index(state->peak, int, MAX(one, other))];
         if (lower - depth < fmaxf(JAGGEDNESS, NECK_SHARE * lower))
             parent[MAX(one, other)] = MIN(one, other);
     }
 }
 
-/* Hands the pixels of basins without an outline to the nearest basins that have one. */
-static void dissolve_middles(flood *state) {
+/* One flag per basin. */
+static bool *find_middles(const flood *state) {
+    const int *peak = (const int *)state->peak->data;
     g_autofree float *outline = g_new0(float, state->peak->len);
     for (int i = 0; i < state->count; i++)
         outline[state->basin[state->order[i]]] += state->depth[state->order[i]] <= 1 ? 1 : 0;
-    g_autofree bool *middle = g_new0(bool, state->peak->len);
-    for (guint b = 1; b < state->peak->len; b++)
-        middle[b] = outline[b] < LEAST_OUTLINE * g_array_index(state->peak, float, b);
+    bool *middle = g_new0(bool, state->peak->len);
+    for (int i = 0, around[8]; i < state->count; i++) {
+        int own = state->basin[state->order[i]];
+        float radius = state->depth[peak[own]];
+        if (outline[own] >= LEAST_OUTLINE * radius)
+            continue;
+        for (int n = pz_neighbours(state->binary, state->order[i], around); n-- > 0;) {
+            int other = state->basin[around[n]];
+            div_t here = div(peak[own], state->binary->width), there = div(peak[other], state->binary->width);
+            middle[own] |= other && other != own &&
+                           hypot(here.quot - there.quot, here.rem - there.rem) <
+                               CROWDED * state->depth[peak[MIN(own, other)]];
+        }
+    }
+    return middle;
+}
+
+/* Hands the pixels of each middle to the nearest other basins. */
+static void dissolve_middles(flood *state) {
+    g_autofree bool *middle = find_middles(state);
     g_autoptr(GArray) queue = g_array_new(false, false, sizeof(int));
     int around[8];
     for (int i = 0; i < state->count; i++)
@@ -151,7 +171,7 @@ int *pz_watershed(const pz_picture *binary, const pz_picture *hull) {
         if (depth[p] > 1) /* the outline stays at 1, and nothing else sinks to it */
             depth[p] = fmaxf(depth[p] * depth[p] / hull_depth[p], 1.1F);
     g_autoptr(GArray) parent = g_array_set_size(g_array_new(false, true, sizeof(int)), 1);
-    g_autoptr(GArray) peak = g_array_set_size(g_array_new(false, true, sizeof(float)), 1);
+    g_autoptr(GArray) peak = g_array_set_size(g_array_new(false, true, sizeof(int)), 1);
     flood state = {binary, depth, NULL, 0, g_new0(int, binary->width * binary->height), parent, peak};
     sort_by_depth(&state);
     for (int i = 0; i < state.count; i++)

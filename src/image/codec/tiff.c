@@ -13,7 +13,9 @@ static void on_error(const char *module, const char *format, va_list arguments) 
 }
 
 static bool damaged(pz_message *message) {
-    return codec_fail(message, complaint[0] ? "it is cut short or damaged (libtiff: %s)" : "it is cut short or damaged", complaint);
+    return codec_fail(
+        message, complaint[0] ? "it is cut short or damaged (libtiff: %s)" : "it is cut short or damaged",
+        complaint);
 }
 
 typedef struct {
