@@ -82,12 +82,17 @@ def main() -> None:
             rows = write_table(large, shape, options.megabytes)
             write_table(small, shape, options.megabytes / 10)
             runs = [
-                (*run_parzen(options.program, large), run_pandas(large), run_parzen(options.program, small)[0])
+                (
+                    *run_parzen(options.program, large),
+                    run_pandas(large),
+                    run_parzen(options.program, small)[0],
+                )
                 for _ in range(options.repeats)
             ]
             seconds, peak, theirs, tenth = np.min(runs, axis=0)
             memory = peak / (8 * rows * shape.features)
-            print(f"| {shape.name} | {rows:,} | {seconds:.2f} | {theirs:.2f} | {memory:.2f} | {seconds / tenth:.1f} |")
+            figures = f"{seconds:.2f} | {theirs:.2f} | {memory:.2f} | {seconds / tenth:.1f}"
+            print(f"| {shape.name} | {rows:,} | {figures} |")
 
 
 if __name__ == "__main__":

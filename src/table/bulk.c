@@ -200,7 +200,7 @@ static bool take_lines(pz_bulk *bulk, bool *stopped, pz_error *error) {
     }
     const span *lines = (const span *)bulk->lines->data;
     for (size_t r = 0; r < done; r++)
-        file->line[frame->rows++] = (guint32)lines[r].number;
+        pz_frame_add_row(frame, lines[r].number);
     if (done) {
         const span *last = &lines[done - 1];
         pz_rows_pass(file->rows, (size_t)(last->end - bulk->plain.text) + 1 + (*last->end == '\r'),

@@ -103,8 +103,8 @@ static size_t first_word(const pz_column *column, size_t rows, bool errors) {
 static bool fail_at_word(const pz_column *column, size_t row, pz_error *error) {
     pz_error cause = {0};
     double value = 0;
-    pz_rows_parse(column->file->rows, pz_column_text(column, row), column->file->line[row], column->position,
-                  &value, &cause);
+    pz_rows_parse(column->file->rows, pz_column_text(column, row), pz_file_line(column->file, row),
+                  column->position, &value, &cause);
     return pz_fail(error, PZ_BAD_INPUT, "%s. --ignore leaves the column out", cause.message);
 }
 

@@ -91,9 +91,30 @@ bool pz_frame_reserve(pz_frame *frame, size_t rows, pz_error *error) {
         frame->column[c].cell = grown;
     }
     pz_file *file = frame->column->file;
+    if (!file->line)
+        return true;
     guint32 *grown = g_try_renew(guint32, file->line, frame->room);
     file->line = grown ? grown : file->line;
     return grown || fail_for_memory(frame, error);
+}
+
+static void list_lines(pz_file *file, size_t rows, size_t room) {
+    if (file->line)
+        return;
+    file->line = g_new(guint32, room);
+    for (size_t r = 0; r < rows; r++)
+        file->line[r] = (guint32)(file->first_line + r);
+}
+
+void pz_frame_add_row(pz_frame *frame, size_t line) {
+    pz_file *file = frame->column->file;
+    if (!frame->rows)
+        file->first_line = line;
+    if (file->line || line != file->first_line + frame->rows) {
+        list_lines(file, frame->rows, frame->room);
+        file->line[frame->rows] = (guint32)line;
+    }
+    frame->rows++;
 }
 
 static bool read_rows(pz_frame *frame, pz_file *file, int threads, pz_error *error) {
@@ -112,7 +133,7 @@ static bool read_rows(pz_frame *frame, pz_file *file, int threads, pz_error *err
         for (size_t c = 0; c < frame->columns; c++)
             if (!pz_frame_store(frame, c, frame->rows, row.cell[c], error))
                 return false;
-        file->line[frame->rows++] = (guint32)row.line;
+        pz_frame_add_row(frame, row.line);
     }
     return false;
 }
@@ -193,6 +214,7 @@ void pz_frame_keep(pz_frame *frame, const guint32 *rows, size_t count) {
             frame->column[c].cell = gather(frame->column[c].cell, sizeof(double), rows, count);
     for (guint f = 0; f < frame->files->len; f++) {
         pz_file *file = frame->files->pdata[f];
+        list_lines(file, frame->rows, frame->rows);
         file->line = gather(file->line, sizeof *file->line, rows, count);
     }
     frame->rows = count;

@@ -8,7 +8,8 @@
 
 typedef struct {
     pz_rows *rows; /* stays open for its names and messages */
-    guint32 *line; /* [row] */
+    size_t first_line;
+    guint32 *line; /* [row], or NULL as long as the rows are on consecutive lines */
 } pz_file;
 
 /* How much of the spelling of its numbers a column keeps: "007" and "+1" must be echoed as they are. */
@@ -49,6 +50,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_frame, pz_frame_free)
 bool pz_frame_reserve(pz_frame *frame, size_t rows, pz_error *error);
 bool pz_frame_store(pz_frame *frame, size_t column, size_t row, const char *text, pz_error *error);
 
+/* Counts in the row that has been stored after the last. */
+void pz_frame_add_row(pz_frame *frame, size_t line);
+
 /* Keeps the listed rows, in that order. */
 void pz_frame_keep(pz_frame *frame, const guint32 *rows, size_t count);
 
@@ -60,6 +64,10 @@ bool pz_frame_choose(const pz_frame *frame, const char *option, const char *list
 
 static inline const char *pz_column_name(const pz_column *column) {
     return column->joined_name ? column->joined_name : column->own_name;
+}
+
+static inline size_t pz_file_line(const pz_file *file, size_t row) {
+    return file->line ? file->line[row] : file->first_line + row;
 }
 
 /* Whether the file has a header with nothing above this column. */
@@ -92,6 +100,6 @@ pz_census pz_column_distinct(const pz_column *column, size_t rows);
 
 /* As pz_rows_fail, for a cell of the frame. */
 #define pz_column_fail(column, row, ...)                                                                     \
-    pz_rows_fail((column)->file->rows, (column)->file->line[row], (column)->position, __VA_ARGS__)
+    pz_rows_fail((column)->file->rows, pz_file_line((column)->file, row), (column)->position, __VA_ARGS__)
 
 #endif

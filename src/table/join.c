@@ -86,8 +86,8 @@ static bool index_rows(side *one, pz_error *error) {
         if (earlier)
             return pz_column_fail(
                 one->key, r, error,
-                "'%s' is also at line %u; to be joined, a table needs one row per identifier (--id)",
-                PZ_SHOWN(one->texts[r]), one->key->file->line[earlier - 1]);
+                "'%s' is also at line %zu; to be joined, a table needs one row per identifier (--id)",
+                PZ_SHOWN(one->texts[r]), pz_file_line(one->key->file, earlier - 1));
         g_hash_table_insert(one->row_of, g_steal_pointer(&key), GSIZE_TO_POINTER(r + 1));
     }
     return true;
@@ -260,9 +260,9 @@ static bool absorb(pz_column *column, pz_column *twin, size_t rows, pz_error *er
             continue;
         g_autofree char *our_key = pz_level_key(ours, true), *their_key = pz_level_key(theirs[r], true);
         if (strcmp(our_key, their_key) != 0)
-            return pz_column_fail(twin, r, error, "the case has '%s' here but '%s' in %s, line %u",
+            return pz_column_fail(twin, r, error, "the case has '%s' here but '%s' in %s, line %zu",
                                   PZ_SHOWN(theirs[r]), PZ_SHOWN(ours),
-                                  pz_rows_header(column->file->rows)->source, column->file->line[r]);
+                                  pz_rows_header(column->file->rows)->source, pz_file_line(column->file, r));
     }
     return true;
 }

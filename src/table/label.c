@@ -189,9 +189,9 @@ static bool count_unlabelled(const pz_column *column, const char *const *texts, 
         return pz_fail(error, PZ_BAD_INPUT, "%s: the label column '%s' is empty", table->source,
                        PZ_SHOWN(column->own_name));
     if (missing)
-        pz_table_add_notice(table, "left out %zu row%s with no label (%sline %u)", missing,
+        pz_table_add_notice(table, "left out %zu row%s with no label (%sline %zu)", missing,
                             missing == 1 ? "" : "s", missing == 1 ? "" : "the first at ",
-                            column->file->line[first]);
+                            pz_file_line(column->file, first));
     return true;
 }
 

@@ -41,6 +41,10 @@ static pz_id_kind id_kind(const char *words, const char *joined) {
         if (g_str_has_prefix(joined, stems[s].stem) &&
             g_strv_contains(endings, joined + strlen(stems[s].stem)))
             return stems[s].kind;
+    static const char *const people[] = {"patientname", "patientcode",   "subjectname", "subjectcode",
+                                         "participant", "participantid", NULL};
+    if (g_strv_contains(people, joined))
+        return PZ_ID_PATIENT;
     if (g_str_has_prefix(words, " unnamed 0 "))
         return PZ_ID_ROW;
     /* The co-occurrence feature "inverse difference" is whole in a flat region. */

@@ -60,6 +60,7 @@ static const example IDENTIFIERS[] = {
     {"no-header", "815,1.5,x\n23,2,y\n400,7,x\n", NULL, "1=815,23,400 2=1.5,2,7 3:x,y,x", "--id"},
     {"repeats", WITH("case", "a", "b", "A", "b"), NULL, REST " groups:0,1,0,1 id:a,b,A,b",
      "held out together"},
+    {"patient-name", WITH("PatientName", "a", "b", "a", "b"), NULL, REST " groups:0,1,0,1 id:*", NULL},
     {"repeats-and-ignored", WITH("case", "a", "b", "a", "b"), "ignore=case", REST " groups:0,1,0,1 id:*",
      NULL},
     {"group-none", WITH("case", "a", "b", "a", "b"), "group=none", REST " id:a,b,a,b", NULL},
