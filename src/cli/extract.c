@@ -2,7 +2,18 @@
 #include "base/error.h"
 #include "cli/cli.h"
 
+/* These come with the topics that reading a list needs, but act only on a table of features. */
+static bool check_options(const cli_call *call, pz_error *error) {
+    static const char *const idle[] = {"classes", "ignore", "join", "devices", "isa", NULL};
+    for (const char *const *name = call->given; *name; name += 2)
+        if (g_strv_contains(idle, *name))
+            return pz_fail(error, PZ_BAD_INPUT, "--%s does nothing in extract; give it to search", *name);
+    return true;
+}
+
 static bool run(const cli_call *call, pz_error *error) {
+    if (!check_options(call, error))
+        return false;
     const char *output = g_strcmp0(call->output, "-") == 0 ? NULL : call->output;
     size_t failed = 0;
     char *csv = pz_extract(call->arguments[0], output, call->options, call->observer, &failed, error);
@@ -10,8 +21,7 @@ static bool run(const cli_call *call, pz_error *error) {
         pz_text_free(csv);
     else if (!cli_print(csv, error))
         return false;
-    return !failed || pz_fail(error, PZ_BAD_INPUT, "%zu %s left out; the others were written", failed,
-                              failed == 1 ? "case was" : "cases were");
+    return !failed;
 }
 
 const cli_command cli_extract = {.name = "extract",

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name;
-    const char *patient, *class_name; /* NULL where none is given */
+    const char *patient, *fold, *class_name; /* NULL where none is given */
     bool failed;
 } pz_case;
 
@@ -37,6 +37,7 @@ typedef struct {
     const char *source, *folder; /* the list, and where its relative paths start */
     GArray *cases, *entries;
     bool has_patient, has_class;
+    const char *fold_column; /* or NULL */
     GStringChunk *strings;
 } pz_cases;
 

@@ -72,27 +72,44 @@ static void report_about(const pz_observer *observer, const char *what, const GP
         pz_notify(observer, "%s: %s", what, list);
 }
 
-/* Marks and counts the cases that have a bad image. The mean of the others would be a different number. */
-static size_t report_entries(pz_cases *cases, const pz_observer *observer) {
+static void report_doubts(const pz_cases *cases, const pz_observer *observer) {
     g_autoptr(GPtrArray) soft = g_ptr_array_new(), clipped = g_ptr_array_new();
-    size_t failed = 0, nuclei = 0;
+    size_t nuclei = 0;
     for (size_t e = 0; e < cases->entries->len; e++) {
         const pz_entry *entry = pz_entry_at(cases, e);
-        pz_case *one = pz_case_at(cases, entry->of);
-        nuclei += entry->measured.nuclei;
-        if (entry->problem) {
-            pz_notify(observer, "case '%s' is left out (%s, line %zu): %s", PZ_SHOWN(one->name),
-                      cases->source, entry->line, entry->problem);
-            failed += !one->failed;
-            one->failed = true;
-        } else if (entry->measured.soft || entry->measured.clipped)
+        const pz_case *one = pz_case_at(cases, entry->of);
+        nuclei += one->failed ? 0 : entry->measured.nuclei;
+        if (!one->failed && (entry->measured.soft || entry->measured.clipped))
             g_ptr_array_add(entry->measured.soft ? soft : clipped, (gpointer)one->name);
     }
     report_about(observer, "masks with soft edges were cut at half their height", soft);
     report_about(observer, "outlines that reach past the image were cut at its edge", clipped);
     if (nuclei)
         pz_notify(observer, "nuclei measured: %zu", nuclei);
-    return failed;
+}
+
+/* Marks and counts the cases that have a bad image: the mean of their others would be a different number. The
+ * error repeats the first cause, for callers who show no notices. */
+static size_t report_failures(pz_cases *cases, const pz_observer *observer, pz_error *error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const char *first = NULL;
+    for (size_t e = 0; e < cases->entries->len; e++) {
+        const pz_entry *entry = pz_entry_at(cases, e);
+        pz_case *one = pz_case_at(cases, entry->of);
+        if (!entry->problem)
+            continue;
+        pz_notify(observer, "case '%s' is left out (%s, line %zu): %s", PZ_SHOWN(one->name), cases->source,
+                  entry->line, entry->problem);
+        first = first ? first : entry->problem;
+        if (!one->failed)
+            g_ptr_array_add(names, (gpointer)one->name);
+        one->failed = true;
+    }
+    g_autofree char *list = first ? pz_names_list((const char *const *)names->pdata, names->len) : NULL;
+    if (first)
+        pz_set_error(error, PZ_BAD_INPUT, "%u of %u cases could not be measured: %s (%s%s)", names->len,
+                     cases->cases->len, list, names->len > 1 ? "the first: " : "", first);
+    return names->len;
 }
 
 static bool write_table(const char *path, const char *csv, pz_error *error) {
@@ -114,11 +131,10 @@ char *pz_extract(const char *cases, const char *output, const pz_options *option
     if (!all || !pz_check_modalities(all, error) || !pz_plan_outputs(all, output, options, error) ||
         !measure_all(all, options, observer, error))
         return NULL;
-    *failed = report_entries(all, observer);
-    if (*failed == all->cases->len) {
-        pz_set_error(error, PZ_BAD_INPUT, "no case of %s could be measured", all->source);
+    *failed = report_failures(all, observer, error);
+    if (*failed == all->cases->len)
         return NULL;
-    }
+    report_doubts(all, observer);
     g_autofree char *csv = pz_feature_sheet(all, options, observer);
     return !output || write_table(output, csv, error) ? g_steal_pointer(&csv) : NULL;
 }
@@ -148,8 +164,6 @@ pz_table *pz_extract_table(const char *cases, const pz_options *options, const p
                            pz_error *error) {
     size_t failed = 0;
     g_autofree char *csv = pz_extract(cases, NULL, options, observer, &failed, error);
-    if (csv && failed)
-        pz_set_error(error, PZ_BAD_INPUT, "%zu of the cases of %s could not be measured", failed, cases);
     if (!csv || failed)
         return NULL;
     int file = memfd_create("features", MFD_CLOEXEC);

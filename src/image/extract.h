@@ -7,8 +7,8 @@
 #pragma GCC visibility push(default)
 
 /* Returns the features as CSV, which the caller releases with pz_text_free, and writes it to `output` unless
- * that is NULL. A bad case gets a notice and no row, and is counted in `failed`; the call itself fails when
- * no case is left. */
+ * that is NULL. A bad case gets a notice and no row. `failed` counts those, and if there are any `error` is
+ * filled in too; the result is NULL only when no case is left. */
 char *pz_extract(const char *cases, const char *output, const pz_options *options,
                  const pz_observer *observer, size_t *failed, pz_error *error);
 

@@ -10,10 +10,10 @@
 #include "table/names.h"
 #include "table/rows.h"
 
-enum { CASE, IMAGE, MASK, CLASS, PATIENT, MODALITY, MASK_LABEL, ROLES };
+enum { CASE, IMAGE, MASK, CLASS, PATIENT, MODALITY, MASK_LABEL, FOLD, ROLES };
 
-static const char *const role_names[ROLES] = {"case",    "image",    "mask",      "class",
-                                              "patient", "modality", "mask label"};
+static const char *const role_names[ROLES] = {"case",    "image",    "mask",       "class",
+                                              "patient", "modality", "mask label", "fold"};
 
 typedef struct {
     pz_cases *cases;
@@ -25,6 +25,8 @@ typedef struct {
 static int suitability(const char *name, int role) {
     g_autofree char *words = g_strstrip(pz_name_words(name));
     const char *rest = g_str_has_prefix(words, role_names[role]) ? words + strlen(role_names[role]) : NULL;
+    if (role == FOLD) /* only an option names it */
+        return 0;
     if (rest && !*rest)
         return 3;
     pz_meaning meaning = pz_meaning_of(name);
@@ -55,7 +57,10 @@ static bool find_role(const pz_header *header, int role, ptrdiff_t *column, pz_e
 
 static bool find_columns(list *state, const pz_header *header, const pz_options *options, pz_error *error) {
     const char *const *names = (const char *const *)header->name;
-    const char *chosen[ROLES] = {[CASE] = options->id, [CLASS] = options->label, [PATIENT] = options->group};
+    const char *chosen[ROLES] = {[CASE] = options->id,
+                                 [CLASS] = options->label,
+                                 [PATIENT] = options->group,
+                                 [FOLD] = options->fold_column};
     for (int role = 0; role < ROLES; role++) {
         bool named = chosen[role] && g_ascii_strcasecmp(chosen[role], "none") != 0;
         if (named)
@@ -150,6 +155,7 @@ static void add_row(list *state, const pz_row *row, const pz_options *options) {
     }
     agree(&pz_case_at(cases, entry.of)->class_name, cell_of(state, row, CLASS), "class", true, &entry);
     agree(&pz_case_at(cases, entry.of)->patient, cell_of(state, row, PATIENT), "patient", false, &entry);
+    agree(&pz_case_at(cases, entry.of)->fold, cell_of(state, row, FOLD), "fold", true, &entry);
     g_array_append_val(cases->entries, entry);
 }
 
@@ -198,6 +204,8 @@ bool pz_cases_from_list(pz_cases *cases, const pz_options *options, const pz_obs
     if (cases->cases->len == 0)
         return pz_fail(error, PZ_BAD_INPUT, "%s lists no cases", cases->source);
     report_columns(&state, pz_rows_header(rows), observer);
+    if (state.column[FOLD] >= 0)
+        cases->fold_column = pz_cases_text(cases, "%s", pz_rows_header(rows)->name[state.column[FOLD]]);
     cases->has_class = state.column[CLASS] >= 0;
     cases->has_patient = state.column[PATIENT] >= 0;
     if (!cases->has_patient && !options->group)

@@ -42,7 +42,7 @@ static window window_of(const pz_picture *image, pz_region slice, double *values
 
 static uint8_t shade(double value, window shown) {
     double share = (value - shown.black) / (shown.white - shown.black);
-    return share > 0 ? (uint8_t)(UINT8_MAX * MIN(share, 1) + 0.5) : 0;
+    return share > 0 ? (uint8_t)lrint(UINT8_MAX * MIN(share, 1)) : 0;
 }
 
 static bool is_border(const pz_picture *labels, int x, int y, int reach) {

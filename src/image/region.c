@@ -128,7 +128,7 @@ static int by_label(gconstpointer a, gconstpointer b) {
 int pz_spans_split_objects(GArray *spans, bool corners) {
     pz_span *span = (pz_span *)spans->data;
     int count = (int)spans->len, objects = 0;
-    g_autofree int *parent = g_new(int, count);
+    g_autofree int *parent = g_new0(int, count);
     for (int s = 0, above = 0; s < count; s++) {
         parent[s] = s;
         while (span[above].row < span[s].row - 1 ||

@@ -1,15 +1,14 @@
 #include "image/sheet.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/error.h"
+#include "base/grid.h"
 #include "base/observer.h"
 #include "base/options.h"
 #include "image/nuclei.h"
 #include "table/levels.h"
 #include "table/names.h"
-#include "table/number.h"
 
 enum { MOST_MODALITIES = 100, SIZE_COLUMNS = 2 };
 
@@ -102,19 +101,14 @@ static void report_gaps(const sheet *table, const pz_observer *observer) {
     }
 }
 
-/* An apostrophe keeps a spreadsheet from running a text that looks like a formula. */
 static void append_text(GString *csv, const char *before, const char *text) {
-    text = text ? text : "";
-    bool formula =
-        strspn(text, "=+-@") && text[strspn(text, "+-")] && !pz_number_parse(text, &(double){0}, &(char){0});
-    bool quoted = strpbrk(text, ",;\t\"\r\n") || *text == '#';
-    g_autoptr(GString) cell = g_string_new(text);
-    g_string_replace(cell, "\"", "\"\"", 0);
-    g_string_append_printf(csv, quoted ? "%s\"%s%s\"" : "%s%s%s", before, formula ? "'" : "", cell->str);
+    pz_csv_append_text(g_string_append(csv, before), text ? text : "");
 }
 
 static void append_header(const sheet *table, GString *csv) {
     g_string_append(csv, table->cases->has_patient ? "case,patient" : "case");
+    if (table->cases->fold_column)
+        append_text(csv, ",", table->cases->fold_column);
     for (size_t b = 0; b < table->blocks; b++)
         for (size_t c = 0; c < table->width; c++) {
             const char *name = c < table->features
@@ -134,6 +128,8 @@ static void append_row(const sheet *table, size_t index, GString *csv) {
     append_text(csv, "", one->name);
     if (table->cases->has_patient)
         append_text(csv, ",", one->patient);
+    if (table->cases->fold_column)
+        append_text(csv, ",", one->fold);
     const struct mean *cell = table->cell + index * table->blocks * table->width;
     for (size_t c = 0; c < table->blocks * table->width; c++) {
         char number[G_ASCII_DTOSTR_BUF_SIZE] = "";

@@ -9,8 +9,9 @@
     X(ASM)                                                                                                   \
     X(CONTR)                                                                                                 \
     X(COR)                                                                                                   \
-    X(ACOR) X(SOQ) X(IDM) X(ENTR) X(SENTR) X(SAV) X(SVAR) X(DVAR) X(DENTR) X(VAR) X(GLNU) X(RLNU) X(LRE)     \
-        X(SRE) X(RP)
+    X(ACOR)                                                                                                  \
+    X(SOQ) X(IDM) X(ENTR) X(SENTR) X(SAV) X(SVAR) X(DVAR) X(DENTR) X(VAR) X(GLNU) X(RLNU) X(LRE) X(SRE)      \
+        X(RP)
 
 enum {
     PZ_MV,

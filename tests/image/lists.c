@@ -31,7 +31,9 @@ static void columns(void) {
     assert_holds(empty->error.message, "lists no cases");
     g_autoptr(outcome) two = extract_list("case,image,mask,status,outcome\na,10.png,m.png,x,y\n", "");
     assert_holds(two->error.message, "'status' and 'outcome' could each be the class");
-    g_autoptr(outcome) chosen = extract_file("cases.csv", "label=outcome");
+    g_autoptr(outcome) chosen = extract_file("cases.csv", "label=outcome fold-column=status");
+    g_assert_true(g_str_has_prefix(chosen->csv, "case,status,MV,"));
+    assert_holds(chosen->csv, "\na,x,10,");
     g_assert_true(g_str_has_suffix(chosen->csv, ",y\n"));
 }
 
@@ -95,7 +97,8 @@ static void bad_cases(void) {
 
     g_autoptr(outcome) hopeless = extract_pair("gone.png", "m.png", "o=features.csv");
     g_autofree char *kept = read_text("features.csv");
-    assert_holds(hopeless->error.message, "no case of cases.csv could be measured");
+    assert_holds(hopeless->error.message,
+                 "1 of 1 cases could not be measured: 'a' (image gone.png: there is no");
     g_assert_cmpstr(kept, ==, written);
 }
 
@@ -115,11 +118,11 @@ static void inputs_are_spared(void) {
 static void text_stays_text(void) {
     write_images();
     g_autoptr(outcome) result =
-        extract_list("case,image,mask,class\n=1+1,10.png,m.png,\"say \"\"a\"\", b\"\n../up,20.png,m.png,+\n",
+        extract_list("case,image,mask,class\n=1+1,10.png,m.png,\"say \"\"a\"\", b\"\n../up,20.png,m.png,-1\n",
                      "overlays=in");
     assert_holds(result->csv, "\n'=1+1,10,");
     assert_holds(result->csv, ",\"say \"\"a\"\", b\"\n");
-    g_assert_true(g_str_has_suffix(result->csv, ",+\n"));
+    g_assert_true(g_str_has_suffix(result->csv, ",-1\n"));
     g_assert_true(g_file_test("in/___up_overlay.png", G_FILE_TEST_EXISTS));
 }
 
@@ -172,7 +175,7 @@ static void as_a_table(void) {
 
     g_assert_cmpint(unlink("70.png"), ==, 0);
     g_assert_null(pz_extract_table("cases.csv", options, NULL, &error));
-    assert_holds(error.message, "1 of the cases");
+    assert_holds(error.message, "1 of 4 cases");
 }
 
 int main(int argc, char **argv) {

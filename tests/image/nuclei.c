@@ -49,7 +49,7 @@ static void clumps(void) {
                          NUCLEUS);
         }
         g_autoptr(outcome) result = find_in(image, "");
-        g_assert_cmpfloat(cell(result->csv, "a", "NUCLEI"), ==, shapes[trial / 4].count);
+        g_assert_cmpint((int)cell(result->csv, "a", "NUCLEI"), ==, shapes[trial / 4].count);
     }
 }
 
