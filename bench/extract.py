@@ -71,7 +71,10 @@ def compare(title: str, program: str, cases: Path, repeats: int) -> None:
         "parzen, 1 thread": partial(run_parzen, program, cases, "--threads", "1"),
     }
     print(title)
-    for name, module, run in ("pyradiomics", "radiomics", run_pyradiomics), ("mahotas", "mahotas", run_mahotas):
+    for name, module, run in (
+        ("pyradiomics", "radiomics", run_pyradiomics),
+        ("mahotas", "mahotas", run_mahotas),
+    ):
         if importlib.util.find_spec(module):
             tools[name] = partial(run, pairs)
         else:
@@ -107,7 +110,9 @@ def main() -> None:
     else:
         print("ultrasound lesions: skipped, PARZEN_DATA is not set")
     with tempfile.TemporaryDirectory() as folder:
-        compare("one region of 2,394 x 3,062", arguments.parzen, draw_mammogram(Path(folder)), arguments.repeats)
+        compare(
+            "one region of 2,394 x 3,062", arguments.parzen, draw_mammogram(Path(folder)), arguments.repeats
+        )
 
 
 if __name__ == "__main__":

@@ -2,12 +2,16 @@
 #include "base/error.h"
 #include "cli/cli.h"
 
-/* These come with the topics that reading a list needs, but act only on a table of features. */
+/* The topics that reading a list needs also bring options that act only on a table of features. */
 static bool check_options(const cli_call *call, pz_error *error) {
-    static const char *const idle[] = {"classes", "ignore", "join", "devices", "isa", NULL};
-    for (const char *const *name = call->given; *name; name += 2)
-        if (g_strv_contains(idle, *name))
-            return pz_fail(error, PZ_BAD_INPUT, "--%s does nothing in extract; give it to search", *name);
+    static const char *const used[] = {"label",     "group",   "id",     "fold-column", "sheet", "encoding",
+                                       "separator", "decimal", "header", "threads",     NULL};
+    const pz_option *option = NULL;
+    for (size_t index = 0; (option = pz_option_at(index)); index++)
+        for (const char *const *name = call->given; *name; name += 2)
+            if (g_str_equal(*name, option->name) && option->topic != PZ_TOPIC_EXTRACT &&
+                !g_strv_contains(used, *name))
+                return pz_fail(error, PZ_BAD_INPUT, "--%s does nothing in extract; give it to search", *name);
     return true;
 }
 

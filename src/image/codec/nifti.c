@@ -20,7 +20,8 @@ static void describe(const nifti_image *header, pz_picture *picture) {
     double unit = header->xyz_units == NIFTI_UNITS_METER    ? 1e3
                   : header->xyz_units == NIFTI_UNITS_MICRON ? 1e-3
                                                             : 1;
-    picture->pixel_area = fabs(header->dx * header->dy) * unit * unit;
+    bool unset = header->xyz_units == NIFTI_UNITS_UNKNOWN && header->dx == 1 && header->dy == 1;
+    picture->pixel_area = unset ? 0 : fabs(header->dx * header->dy) * unit * unit;
 
     /* Scripts that know no geometry write the identity. */
     const nifti_dmat44 *to_world = header->sform_code > 0 ? &header->sto_xyz : &header->qto_xyz;

@@ -74,8 +74,10 @@ static bool guarded(bool (*work)(png_structp, png_infop, pz_message *), png_stru
 bool codec_read_png(FILE *file, pz_message *message) {
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, message, give_up, NULL);
     png_infop info = png_create_info_struct(png);
-    /* Each chunk has a CRC already, and summing the pixels again is a quarter of the work on a mask. */
+#ifdef PNG_IGNORE_ADLER32
+    /* Each chunk has a CRC already, so the pixels need not be summed again. */
     png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
     bool done = guarded(decode, png, info, file);
     png_destroy_read_struct(&png, &info, NULL);
     return done;
