@@ -20,6 +20,7 @@ enum {
     SLICE_VECTORS = PZ_SLICE / PZ_WIDTH
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses,readability-non-const-parameter): these declare names */
 #define AS_FIELD(type, name) PZ_GLOBAL type *name;
 #define AS_PARAMETER(type, name) , PZ_GLOBAL type *name
 #define AS_VALUE(type, name) , name
@@ -38,6 +39,7 @@ typedef struct {
 /* The work-item's share of the halves. Counting rounds lets the compiler see when there is only one. */
 #define EACH_HALF(h)                                                                                         \
     ROLLED for (int h = ITEM, round = 0; round < HALVES && h < HALVES; h += PZ_ITEMS, round += PZ_ITEMS)
+/* NOLINTEND(bugprone-macro-parentheses,readability-non-const-parameter) */
 
 typedef union {
     floats all;
@@ -99,12 +101,12 @@ PZ_FUNCTION int term_of(int entry) {
 
 /* A half is a column of its tile's array, so that neighbouring work-items read neighbouring words. It has one
  * term or more: its features, and then the kept ones if it is a row, or zero if it has no other. */
-typedef PZ_GLOBAL int *half_set;
+typedef PZ_GLOBAL const int *half_set;
 #define HALF_SIZE(set) (set)[0]
 #define HALF_TERMS(set) (set)[HALVES]
 #define HALF_TERM(set, q) (set)[(PZ_HALF_HEADER + (q)) * HALVES]
 
-PZ_FUNCTION half_set half_of(const arguments *in, int tile, int number) {
+PZ_FUNCTION PZ_GLOBAL int *half_of(const arguments *in, int tile, int number) {
     return in->halves + tile * in->job.half_ints * HALVES + number;
 }
 

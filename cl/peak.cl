@@ -1,5 +1,6 @@
 /* For benchmarks: each work-item does `count` rounds of PZ_PEAK_SUMS x PZ_PEAK_SUMS vector multiply-adds. */
 KERNEL(peak) {
+    GATHER(in);
     floats sums[PZ_PEAK_SUMS];
     EACH(s, PZ_PEAK_SUMS) {
         float_lanes start;
@@ -17,5 +18,5 @@ KERNEL(peak) {
         total = total + sums[s];
     }
     if (least_lane(total) < 0) /* never, but the compiler cannot know */
-        counters->found = 1;
+        in->counters->found = 1;
 }

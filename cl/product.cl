@@ -69,10 +69,11 @@ PZ_FUNCTION ints negative_sums(const block_sums *sums) {
     return flags;
 }
 
-PZ_FUNCTION void start_rival(block_sums *sums, bool is_first, float ratio) {
+PZ_FUNCTION void start_rival(block_sums *sums, PZ_GLOBAL const pz_segment *ended) {
+    float ratio = ended[1].tile_ratio;
     EACH_VECTOR(r, v) {
 #if PZ_MANY
-        sums->own[r][v] = sums->own[r][v] - sums->sum[r][v] * (is_first ? 1.0f : 0.0f);
+        sums->own[r][v] = sums->own[r][v] - sums->sum[r][v] * (ended->is_rival ? 0.0f : 1.0f);
         sums->sum[r][v] = sums->own[r][v] * ratio;
 #else
         sums->sum[r][v] = sums->sum[r][v] * -ratio;
@@ -94,7 +95,7 @@ PZ_FUNCTION void take_slice(const arguments *in, block_sums *sums, PZ_LOCAL cons
             *wrong = *wrong | negative_sums(sums);
         if (first + end == in->job.cases)
             return;
-        start_rival(sums, !segment->is_rival, segment[1].tile_ratio);
+        start_rival(sums, segment);
         j = end;
     }
 }

@@ -1,7 +1,7 @@
 /* The start and the end of a tile's life. One work-group takes one tile. */
 
 /* A half beyond the edge of the sheet has a size that fits no subset, even with another such. */
-PZ_FUNCTION void unrank(const arguments *in, pz_tile tile, int number, half_set set) {
+PZ_FUNCTION void unrank(const arguments *in, pz_tile tile, int number, PZ_GLOBAL int *set) {
     bool is_row = number < PZ_ROWS;
     int offset = is_row ? number : number - PZ_ROWS;
     if (offset >= (is_row ? tile.rows : tile.columns)) {
@@ -83,7 +83,7 @@ KERNEL(open_tiles) {
     if (ITEM == 0)
         live = rows = columns = 0;
     EACH_HALF(number) {
-        half_set set = half_of(in, GROUP, number);
+        PZ_GLOBAL int *set = half_of(in, GROUP, number);
         unrank(in, tile, number, set);
         int size = HALF_SIZE(set);
         edge[number] = size > 0 ? HALF_TERM(set, size - 1) : number < PZ_ROWS ? -1 : term_of(job.features);

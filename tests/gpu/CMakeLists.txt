@@ -1,7 +1,11 @@
-# gpu_test(NAME COMMAND word... [ENVIRONMENT setting...] [NEEDS variable...])
-# A test whose tools were not found reports itself skipped.
+# gpu_test(NAME [KERNELS_ONLY] COMMAND word... [ENVIRONMENT setting...] [NEEDS variable...])
+# A test whose tools were not found reports itself skipped. One that adds to the others only for the kernels, which
+# the sanitizers do not see, is left out of their builds.
 function(gpu_test name)
-  cmake_parse_arguments(ARG "" "" "COMMAND;ENVIRONMENT;NEEDS" ${ARGN})
+  cmake_parse_arguments(ARG "KERNELS_ONLY" "" "COMMAND;ENVIRONMENT;NEEDS" ${ARGN})
+  if(ARG_KERNELS_ONLY AND PARZEN_SANITIZE)
+    return()
+  endif()
   foreach(need IN LISTS ARG_NEEDS)
     if(NOT ${need})
       set(ARG_COMMAND sh -c "echo '${need} was not found' && exit 77")
@@ -21,18 +25,18 @@ target_link_libraries(test_gpu_screens PRIVATE gpu_trial)
 # OpenCL on the machine's devices, where PoCL gives two, and on Oclgrind.
 find_program(OCLGRIND oclgrind)
 gpu_test(opencl_screens COMMAND test_gpu_screens ENVIRONMENT "POCL_DEVICES=pthread pthread")
-gpu_test(opencl_gpu_shape COMMAND test_gpu_screens -p /quick ENVIRONMENT PARZEN_SHAPE=gpu)
-gpu_test(opencl_oclgrind NEEDS OCLGRIND
+gpu_test(opencl_gpu_shape KERNELS_ONLY COMMAND test_gpu_screens -p /quick ENVIRONMENT PARZEN_SHAPE=gpu)
+gpu_test(opencl_oclgrind KERNELS_ONLY NEEDS OCLGRIND
   COMMAND ${here}/oclgrind.sh ${OCLGRIND} $<TARGET_FILE:test_gpu_screens> -p /quick)
 
-gpu_test(opencl_oclgrind_conformance NEEDS OCLGRIND
+gpu_test(opencl_oclgrind_conformance KERNELS_ONLY NEEDS OCLGRIND
   COMMAND ${here}/oclgrind.sh ${OCLGRIND} $<TARGET_FILE:test_conformance> -r /small/opencl)
 
 # Registers, from the compilers' reports.
 find_program(AMD_CLANG NAMES clang-15 clang)
 find_path(AMD_DEVICE_LIBS ocml.bc PATH_SUFFIXES amdgcn/bitcode PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /opt/rocm)
 foreach(many 0 1)
-  gpu_test(spills_gfx90a_${many} NEEDS AMD_CLANG AMD_DEVICE_LIBS
+  gpu_test(spills_gfx90a_${many} KERNELS_ONLY NEEDS AMD_CLANG AMD_DEVICE_LIBS
     COMMAND ${here}/spills.sh ${AMD_CLANG} -target amdgcn-amd-amdhsa -mcpu=gfx90a -O3 -cl-std=CL1.2 -cl-denorms-are-zero
             --rocm-device-lib-path=${AMD_DEVICE_LIBS} ${shape_gpu} -DPZ_MANY=${many} -S -o - ${PROJECT_SOURCE_DIR}/cl/opencl.cl)
 endforeach()
@@ -46,7 +50,7 @@ if(PARZEN_CUDA AND CUDAToolkit_FOUND)
 endif()
 parzen_nvcc(nvcc)
 foreach(code sm_80 sm_90)
-  gpu_test(spills_${code} NEEDS NVCC
+  gpu_test(spills_${code} KERNELS_ONLY NEEDS NVCC
     COMMAND ${here}/spills.sh ${nvcc} ${shape_gpu} -code=${code} -Xptxas=-v -cubin -o ${code}.cubin)
 endforeach()
 
@@ -78,7 +82,10 @@ if(NVCC)
 endif()
 gpu_test(cuda_screens COMMAND test_gpu_screens cuda)
 gpu_test(cuda_stand_in_screens NEEDS NVCC COMMAND test_stand_in_screens cuda)
-gpu_test(cuda_stand_in_conformance NEEDS NVCC COMMAND test_stand_in_conformance -r /small/cuda -r /conformance/cuda)
+gpu_test(cuda_stand_in_conformance_small NEEDS NVCC COMMAND test_stand_in_conformance -r /small/cuda)
+# Smaller work-groups make the rest of the suite quick enough to emulate.
+gpu_test(cuda_stand_in_conformance KERNELS_ONLY NEEDS NVCC COMMAND test_stand_in_conformance -r /conformance/cuda
+  ENVIRONMENT PARZEN_SHAPE=gpu_small)
 gpu_test(cuda_stand_in_failures NEEDS NVCC COMMAND test_stand_in_failures)
 list(REMOVE_ITEM shapes gpu)
 foreach(name IN LISTS shapes)

@@ -52,7 +52,7 @@ static void test_failure_at_every_call(void) {
     g_autoptr(trial) self = trial_new((trial_plan){6, 3, 2, 1, 2, .limit = 6, .late_limit = 6});
     int calls = 0;
     for (bool succeeded = false; !succeeded; calls++) {
-        pz_error error = {PZ_OK};
+        pz_error error = {.status = PZ_OK};
         stand_in_fail_after(calls);
         void *handle = pz_cuda_backend.open(&(pz_device){0}, NULL, &error);
         succeeded = handle && trial_run(self, &pz_cuda_backend, handle, 0, &error);

@@ -6,8 +6,6 @@ oclgrind=$1
 shift
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
-# Oclgrind's library is loaded ahead of a sanitizer's, and it leaks.
-ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 \
-    "$oclgrind" --data-races --uniform-writes --check-api --compute-units 1 --log "$log" "$@"
+"$oclgrind" --data-races --uniform-writes --check-api --compute-units 1 --log "$log" "$@"
 head -n 100 "$log"
 test ! -s "$log"

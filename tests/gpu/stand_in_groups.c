@@ -34,7 +34,7 @@ static void item_main(void) {
     running->current->finished = true;
 }
 
-static void prepare(work_item *item, char *stack) {
+static void prepare(work_item *item, void *stack) {
     getcontext(&item->context);
     item->context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
     item->context.uc_link = &running->scheduler;
@@ -73,12 +73,14 @@ static void run_group(work_item *items, unsigned count, char *stacks) {
 
 void stand_in_run(unsigned groups, unsigned items, void (*body)(const void *), const void *argument) {
     launch self = {.body = body, .argument = argument};
-    g_autofree work_item *states = g_new(work_item, items);
-    g_autofree char *stacks = g_malloc((size_t)items * STACK_BYTES);
+    work_item *states = g_new(work_item, items);
+    char *stacks = g_malloc((size_t)items * STACK_BYTES);
     running = &self;
     for (unsigned left = groups; left > 0; left--) { /* backwards, as nothing may rest on their order */
         stand_in_group = left - 1;
         run_group(states, items, stacks);
     }
     running = NULL;
+    g_free(states);
+    g_free(stacks);
 }

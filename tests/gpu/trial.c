@@ -17,14 +17,17 @@ typedef struct {
 static pz_table *random_table(const trial_plan *plan) {
     static const char *const NAMES[] = {"a", "b", "c", "d", "e"};
     g_autoptr(GRand) random = g_rand_new_with_seed(plan->cases);
-    g_autofree double *values = g_new(double, (size_t)plan->cases * plan->features);
-    g_autofree const char **labels = g_new(const char *, plan->cases);
+    double *values = g_new(double, (size_t)plan->cases * plan->features);
+    const char **labels = g_new(const char *, plan->cases);
     for (int i = 0; i < plan->cases; i++) {
         labels[i] = NAMES[i % plan->classes];
         for (int f = 0; f < plan->features; f++)
             values[i * plan->features + f] = g_rand_double(random) + 0.1 * (f % 4) * (i % plan->classes);
     }
-    return pz_table_new(plan->cases, plan->features, values, NULL, labels, NULL, NULL);
+    pz_table *table = pz_table_new(plan->cases, plan->features, values, NULL, labels, NULL, NULL);
+    g_free(values);
+    g_free(labels);
+    return table;
 }
 
 static int *count_to(int count, int first, int step) {
@@ -38,10 +41,11 @@ trial *trial_new(trial_plan plan) {
     g_autoptr(pz_options) options = pz_options_new();
     g_assert_true(!plan.sigma || pz_options_set(options, "sigma", plan.sigma, NULL));
     g_autoptr(pz_table) table = random_table(&plan);
-    g_autofree int *columns = count_to(plan.features, 0, 1);
+    int *columns = count_to(plan.features, 0, 1);
     trial self = {plan, pz_problem_new(table, columns, plan.features, 0, options, 1),
                   pz_space_new(plan.features, plan.min_size, plan.max_size, plan.cases),
                   count_to(plan.classes, 1, plan.class_cost), count_to(plan.cases, plan.cases - 1, -1)};
+    g_free(columns);
     return g_memdup2(&self, sizeof self);
 }
 

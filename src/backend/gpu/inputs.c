@@ -6,63 +6,75 @@
 #define ROUNDING 0x1p-24 /* the most that one float operation is off by, relatively */
 #define STRETCH 0x1p60   /* puts values where neither their low parts nor their factors underflow */
 
+/* Writes an array to the device and frees it. */
+static bool hand_in(pz_lane *lane, pz_buffer buffer, void *data, size_t bytes, pz_error *error) {
+    bool written = pz_lane_write(lane, buffer, data, bytes, error);
+    g_free(data);
+    return written;
+}
+
 static void split(double value, float *high, float *low) {
     *high = (float)value;
     *low = (float)(value - *high);
 }
 
-/* Any centre is correct. One among the bulk of the values leaves them the most digits, whatever the outliers.
- */
-static double centre_of(const double *value, int cases) {
-    double a = value[0], b = value[cases / 2], c = value[cases - 1];
+/* What is subtracted from a feature's values. Any centre is correct; a median of three leaves the bulk of
+ * them the most digits, whatever the outliers. */
+static double centre_of(const pz_problem *problem, size_t feature) {
+    const double *value = problem->value + feature * problem->cases;
+    double a = value[0], b = value[problem->cases / 2], c = value[problem->cases - 1];
     return MAX(MIN(a, b), MIN(MAX(a, b), c));
 }
 
-/* Each array repeats itself, so that a slot can start at its own class and read straight on. */
-static bool write_values(pz_lane *lane, const double *centre, pz_error *error) {
+/* The values and the groups repeat themselves, so that a slot can start at its own class and read straight
+ * on. */
+static bool write_values(pz_lane *lane, pz_error *error) {
     const pz_problem *problem = lane->work->problem;
     size_t cases = problem->cases, length = cases + lane->job.positions;
     size_t features = problem->features + problem->kept;
-    g_autofree float *values = g_new(float, 2 * length * features);
-    g_autofree int *groups = g_new(int, length);
+    float *values = g_new(float, 2 * length * features);
     for (size_t f = 0; f < features; f++) {
-        const double *value = problem->value + f * cases;
         float *high = values + 2 * length * f, *low = high + length;
-        for (size_t j = 0; j < cases; j++)
-            split((value[j] - centre[f]) * STRETCH, high + j, low + j);
-        for (size_t j = cases; j < length; j++) {
-            high[j] = high[j - cases];
-            low[j] = low[j - cases];
-        }
+        double centre = centre_of(problem, f);
+        for (size_t at = 0, j = 0; at < length; at++, j = j + 1 < cases ? j + 1 : 0)
+            split((problem->value[f * cases + j] - centre) * STRETCH, high + at, low + at);
     }
-    for (size_t j = 0; j < length; j++)
-        groups[j] = problem->group[j % cases];
-    return pz_lane_write(lane, PZ_BUFFER_values, values, 2 * length * features * sizeof *values, error) &&
-           pz_lane_write(lane, PZ_BUFFER_groups, groups, length * sizeof *groups, error);
+    return hand_in(lane, PZ_BUFFER_values, values, 2 * length * features * sizeof *values, error);
 }
 
-static void describe_axes(const pz_lane *lane, const double *centre, int held_out, pz_float_axis *axes) {
+static bool write_groups(pz_lane *lane, pz_error *error) {
+    int length = lane->job.cases + lane->job.positions, *groups = g_new(int, length);
+    for (int at = 0; at < length; at++)
+        groups[at] = lane->work->problem->group[at % lane->job.cases];
+    return hand_in(lane, PZ_BUFFER_groups, groups, length * sizeof *groups, error);
+}
+
+/* `down` and `up` are what the factor is multiplied by. One beyond the range of floats errs on the safe side.
+ */
+static pz_float_axis describe_axis(const pz_problem *problem, size_t at, double own, double centre,
+                                   double down, double up) {
+    double nearest = problem->nearest[at] - centre, factor = problem->factor[at];
+    pz_float_axis axis = {
+        .factor_down = factor * down < 0x1p-120 ? 0 : (float)MIN(factor * down, 0x1p120),
+        .factor_up = factor * up > 0x1p120 ? INFINITY : (float)MAX(factor * up, 0x1p-120),
+    };
+    split(nearest * STRETCH, &axis.nearest_high, &axis.nearest_low);
+    split((2 * (own - centre) - nearest) * STRETCH, &axis.mirror_high, &axis.mirror_low);
+    return axis;
+}
+
+static bool write_axes(pz_lane *lane, pz_error *error) {
     const pz_problem *problem = lane->work->problem;
-    int features = problem->features + problem->kept;
+    size_t cases = problem->cases, features = problem->features + problem->kept;
     double delta = lane->work->margin * (lane->work->space->max_size + problem->kept + 16) * ROUNDING;
     double down = sqrt(M_LOG2E * (1 - delta)) / STRETCH, up = sqrt(M_LOG2E * (1 + delta)) / STRETCH;
-    for (int f = 0; f < features; f++) {
-        pz_axis axis = pz_problem_axis(problem, held_out, f);
-        double own = axis.own - centre[f], nearest = axis.nearest - centre[f];
-        double factor = problem->factor[(size_t)held_out * features + f];
-        split(nearest * STRETCH, &axes[f].nearest_high, &axes[f].nearest_low);
-        split((2 * own - nearest) * STRETCH, &axes[f].mirror_high, &axes[f].mirror_low);
-        axes[f].factor_down = factor * down < 0x1p-120 ? 0 : (float)MIN(factor * down, 0x1p120);
-        axes[f].factor_up = factor * up > 0x1p120 ? INFINITY : (float)MAX(factor * up, 0x1p-120);
+    pz_float_axis *axes = g_new(pz_float_axis, cases * features);
+    for (size_t f = 0; f < features; f++) {
+        double centre = centre_of(problem, f);
+        for (size_t i = 0, at = f; i < cases; i++, at += features)
+            axes[at] = describe_axis(problem, at, problem->value[f * cases + i], centre, down, up);
     }
-}
-
-static bool write_axes(pz_lane *lane, const double *centre, pz_error *error) {
-    size_t cases = lane->job.cases, features = lane->job.features + lane->job.kept;
-    g_autofree pz_float_axis *axes = g_new(pz_float_axis, cases * features);
-    for (size_t i = 0; i < cases; i++)
-        describe_axes(lane, centre, (int)i, axes + i * features);
-    return pz_lane_write(lane, PZ_BUFFER_axes, axes, cases * features * sizeof *axes, error);
+    return hand_in(lane, PZ_BUFFER_axes, axes, cases * features * sizeof *axes, error);
 }
 
 static size_t slot_bytes(const pz_job *job) {
@@ -91,10 +103,7 @@ bool pz_lane_load(pz_lane *lane, const pz_work *work, pz_error *error) {
     lane->window = -1;
     lane->tuned = NULL;
     size_t binomials = (size_t)(space->max_size + 1) * space->stride;
-    g_autofree double *centre = g_new0(double, problem->features + problem->kept);
-    for (int f = 0; f < problem->features + problem->kept; f++)
-        centre[f] = centre_of(problem->value + (size_t)f * problem->cases, problem->cases);
-    return write_values(lane, centre, error) && write_axes(lane, centre, error) &&
+    return write_values(lane, error) && write_groups(lane, error) && write_axes(lane, error) &&
            pz_lane_write(lane, PZ_BUFFER_choose, space->choose, binomials * sizeof *space->choose, error);
 }
 
@@ -130,11 +139,12 @@ static void describe_segments(const pz_lane *lane, int held_out, double *weight,
 
 static bool write_segments(pz_lane *lane, const pz_batch *batch, pz_error *error) {
     size_t classes = lane->job.classes, count = slots_in_use(lane, batch);
-    g_autofree pz_segment *segments = g_new(pz_segment, count * classes);
-    g_autofree double *weight = g_new(double, classes);
+    pz_segment *segments = g_new(pz_segment, count * classes);
+    double *weight = g_new(double, classes);
     for (size_t slot = 0; slot < count; slot++)
         describe_segments(lane, case_in(lane, batch, (int)slot), weight, segments + slot * classes);
-    return pz_lane_write(lane, PZ_BUFFER_segments, segments, count * classes * sizeof *segments, error);
+    g_free(weight);
+    return hand_in(lane, PZ_BUFFER_segments, segments, count * classes * sizeof *segments, error);
 }
 
 static bool fill_table(pz_lane *lane, const pz_batch *batch, pz_error *error) {
@@ -142,13 +152,13 @@ static bool fill_table(pz_lane *lane, const pz_batch *batch, pz_error *error) {
     const pz_shape *shape = &lane->traits.shape;
     pz_job *job = &lane->job;
     int count = slots_in_use(lane, batch);
-    g_autofree pz_slot *slots = g_new(pz_slot, count);
+    pz_slot *slots = g_new(pz_slot, count);
     for (int slot = 0; slot < count; slot++) {
         int held_out = case_in(lane, batch, slot);
         const int *start = problem->class_start + problem->label[held_out];
         slots[slot] = (pz_slot){held_out, start[0], start[1] - start[0]};
     }
-    if (!pz_lane_write(lane, PZ_BUFFER_slots, slots, count * sizeof *slots, error) ||
+    if (!hand_in(lane, PZ_BUFFER_slots, slots, count * sizeof *slots, error) ||
         !write_segments(lane, batch, error) ||
         !pz_lane_reserve(lane, PZ_BUFFER_table, count * slot_bytes(job), error))
         return false;
@@ -179,9 +189,9 @@ bool pz_lane_begin_batch(pz_lane *lane, const pz_batch *batch, pz_error *error) 
         if (lane->job.sharpness != before)
             lane->window = -1; /* the segments' ratios depend on it */
     }
-    g_autofree pz_turn *turns = g_new(pz_turn, batch->case_count);
+    pz_turn *turns = g_new(pz_turn, batch->case_count);
     for (int t = 0; t < batch->case_count; t++)
         turns[t] = (pz_turn){holds_every_case(lane) ? batch->cases[t] : t % lane->slots,
                              work->cost[work->problem->label[batch->cases[t]]]};
-    return pz_lane_write(lane, PZ_BUFFER_turns, turns, batch->case_count * sizeof *turns, error);
+    return hand_in(lane, PZ_BUFFER_turns, turns, batch->case_count * sizeof *turns, error);
 }

@@ -14,9 +14,10 @@
     X(GetDeviceIDs)                                                                                          \
     X(GetDeviceInfo)                                                                                         \
     X(CreateContext)                                                                                         \
-    X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue) X(CreateProgramWithSource)                \
-        X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel) X(ReleaseKernel)            \
-            X(SetKernelArg) X(CreateBuffer) X(ReleaseMemObject) X(EnqueueWriteBuffer) X(EnqueueReadBuffer)   \
+    X(ReleaseContext)                                                                                        \
+    X(CreateCommandQueue) X(ReleaseCommandQueue) X(CreateProgramWithSource) X(BuildProgram)                  \
+        X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel) X(ReleaseKernel) X(SetKernelArg)            \
+            X(CreateBuffer) X(ReleaseMemObject) X(EnqueueWriteBuffer) X(EnqueueReadBuffer)                   \
                 X(EnqueueNDRangeKernel) X(Finish)
 
 typedef struct {

@@ -157,3 +157,11 @@ bool pz_opencl_find(int index, pz_opencl_device *device, pz_error *error) {
                                  has_extension(cl, id, "cl_nv_compiler_options")};
     return true;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* PoCL and its compiler leak whenever they build a kernel. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer asks for this name */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n";
+}
+#endif

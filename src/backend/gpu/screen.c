@@ -157,9 +157,9 @@ static bool sweep_survivors(screening *s, int count, int first) {
 
 static bool submit(screening *s, int count) {
     g_autofree pz_survivor *found = g_new(pz_survivor, count);
-    g_autofree pz_candidate *candidates = g_new(pz_candidate, count);
     if (!pz_lane_read(s->lane, PZ_BUFFER_candidates, found, count * sizeof *found, s->error))
         return false;
+    g_autofree pz_candidate *candidates = g_new(pz_candidate, count);
     for (int c = 0; c < count; c++) {
         const pz_tile *tile = &g_array_index(s->tiles, pz_tile, found[c].tile);
         candidates[c] = (pz_candidate){tile->row + found[c].cell / s->columns,

@@ -22,7 +22,7 @@ static void add_feature(const pz_problem *problem, int held_out, int feature, do
 }
 
 static double bits_needed(const pz_problem *problem, int held_out, const int *subset, int size) {
-    g_autofree double *row = g_new0(double, 2 * (size_t)problem->cases);
+    double *row = g_new0(double, 2 * (size_t)problem->cases);
     double *column = row + problem->cases;
     for (int q = 0; q < size; q++)
         add_feature(problem, held_out, subset[q], q < size - size / 2 ? row : column);
@@ -35,6 +35,7 @@ static double bits_needed(const pz_problem *problem, int held_out, const int *su
             least_column = MIN(least_column, column[j]);
             least = MIN(least, row[j] + column[j]);
         }
+    g_free(row);
     return (least - least_row - least_column) * M_LOG2E;
 }
 
