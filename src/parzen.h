@@ -105,10 +105,15 @@ typedef struct {
     const int *features; /* the table's features, in column order */
     size_t correct;      /* cases, each classified while it was held out */
     double accuracy, balanced_accuracy;
+    double sigma;             /* the kernel width that it was scored with, if by a PNN */
+    const double *class_rate; /* the share of each class that was correct, classes in sorted order */
 } pz_subset;
 
-/* Scores every subset and ranks the best. The table must outlive the result. */
+/* Scores every subset with a PNN of one width, and ranks the best. The table must outlive the result. */
 pz_result *pz_search(const pz_table *table, const pz_options *options, const pz_observer *observer,
+                     pz_error *error);
+/* The same by any method and classifier, with a prefilter, or with several widths to choose from. */
+pz_result *pz_select(const pz_table *table, const pz_options *options, const pz_observer *observer,
                      pz_error *error);
 /* Scores the one subset that the option "features" names. */
 pz_result *pz_score(const pz_table *table, const pz_options *options, const pz_observer *observer,

@@ -13,7 +13,7 @@ static bool report(finder find, const cli_call *call, pz_error *error) {
 }
 
 static bool search(const cli_call *call, pz_error *error) {
-    return report(pz_search, call, error);
+    return report(pz_select, call, error);
 }
 
 static bool score(const cli_call *call, pz_error *error) {
@@ -26,7 +26,7 @@ const cli_command cli_search = {
     .summary = "try every subset of the features, and rank the best",
     .least = 1,
     .most = SIZE_MAX,
-    .topics = PZ_TOPIC_TABLE | PZ_TOPIC_MODEL | PZ_TOPIC_SEARCH | PZ_TOPIC_DEVICES,
+    .topics = PZ_TOPIC_TABLE | PZ_TOPIC_MODEL | PZ_TOPIC_SEARCH | PZ_TOPIC_SELECTION | PZ_TOPIC_DEVICES,
     .flags = CLI_JSON | CLI_CSV,
     .run = search,
 };

@@ -35,30 +35,31 @@ typedef struct {
     const pz_options *options;
 } fitting;
 
-/* Missing values go last. */
-static int compare_ranked(const void *left, const void *right) {
-    double a = ((const ranked *)left)->value, b = ((const ranked *)right)->value;
-    return isunordered(a, b) ? !!isnan(a) - !!isnan(b) : (a > b) - (a < b);
+int pz_compare_doubles(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
 }
 
-static double median_of(const ranked *sorted, int count) {
-    return count ? sorted[(count - 1) / 2].value / 2 + sorted[count / 2].value / 2 : 0;
+double pz_median(const double *column, size_t cases) {
+    g_autofree double *sorted = g_new(double, cases + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < cases; i++)
+        if (!isnan(column[i]))
+            sorted[count++] = column[i];
+    qsort(sorted, count, sizeof *sorted, pz_compare_doubles);
+    return count ? sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2 : 0;
 }
 
 /* Sorts a column into `sorted`, with the median in place of missing values. */
 static void sort_column(const pz_problem *problem, const double *column, ranked *sorted) {
-    int cases = problem->cases, present = 0;
-    for (int i = 0; i < cases; i++) {
-        sorted[i] = (ranked){column[problem->row[i]], i};
-        present += !isnan(sorted[i].value);
+    double median = NAN;
+    for (int i = 0; i < problem->cases; i++) {
+        double value = column[problem->row[i]];
+        if (isnan(value) && isnan(median))
+            median = pz_median(column, problem->cases);
+        sorted[i] = (ranked){isnan(value) ? median : value, i};
     }
-    qsort(sorted, cases, sizeof *sorted, compare_ranked);
-    if (present == cases)
-        return;
-    double median = median_of(sorted, present);
-    for (int at = present; at < cases; at++)
-        sorted[at].value = median;
-    qsort(sorted, cases, sizeof *sorted, compare_ranked);
+    qsort(sorted, problem->cases, sizeof *sorted, pz_compare_doubles);
 }
 
 /* In sorted order, a run of cases of one group shares its training neighbours below and above. */
@@ -130,8 +131,7 @@ static void fit_feature(void *context, size_t feature, int worker G_GNUC_UNUSED)
     fit_factors(fit, (int)feature, sorted[cases / 2].value, unit);
 }
 
-/* A counting sort: returns the indexes 0 .. count - 1 in order of key, and where each key starts. */
-static int *sort_by_key(const int *key, int count, int keys, int **starts) {
+int *pz_sort_by_key(const int *key, int count, int keys, int **starts) {
     int *start = g_new0(int, keys + 1), *order = g_new0(int, count);
     for (int i = 0; i < count; i++)
         start[key[i]]++;
@@ -162,12 +162,12 @@ pz_problem *pz_problem_new(const pz_table *table, const int *columns, int featur
         .factor = g_new(double, values),
         .nearest = g_new(double, values),
     };
-    problem->row = sort_by_key(table->label, cases, table->classes, &problem->class_start);
+    problem->row = pz_sort_by_key(table->label, cases, table->classes, &problem->class_start);
     for (int i = 0; i < cases; i++) {
         problem->label[i] = table->label[problem->row[i]];
         problem->group[i] = table->groups ? table->group[problem->row[i]] : i;
     }
-    problem->member = sort_by_key(problem->group, cases, problem->groups, &problem->group_start);
+    problem->member = pz_sort_by_key(problem->group, cases, problem->groups, &problem->group_start);
 
     fitting fit = {problem, table, options};
     pz_parallel_for((int)MIN((size_t)threads, values / VALUES_PER_THREAD + 1), features + kept, fit_feature,

@@ -47,6 +47,18 @@ void pz_problem_free(pz_problem *problem);
  * out: in (0, 1], or 0 for a class with no training case. */
 void pz_problem_weights(const pz_problem *problem, int held_out, double *weight);
 
+/* The median of the values that are present, which stands in for the missing ones; 0 if there is none. */
+double pz_median(const double *column, size_t cases);
+/* For qsort: orders doubles, or structures that begin with one. */
+int pz_compare_doubles(const void *left, const void *right);
+/* A counting sort: returns the indexes 0 .. count - 1 in order of key, and where each key starts. */
+int *pz_sort_by_key(const int *key, int count, int keys, int **starts);
+
+/* Feature `q` of the `size + kept` that a subset of `size` features stands for. */
+static inline int pz_problem_feature(const pz_problem *problem, const int *features, int size, int q) {
+    return q < size ? features[q] : problem->features + q - size;
+}
+
 /* One feature's view from one held-out case. */
 typedef struct {
     const double *value; /* [cases] */

@@ -7,10 +7,12 @@
 /* A case this many nats beyond the nearest adds under 1e-34 of its score: nothing, in double precision,
  * even summed over every case and against the lightest weight. */
 #define NEGLIGIBLE 80.0
+/* Shares are rounded to what reports print, so that an AUC can be worked out again from a report. */
+#define SHARE_STEPS 1e14
 
 /* The vectors are four wide on every processor and no operation is fused, so each build of these
  * functions gives the same bits. */
-enum { WIDTH = 4 };
+enum { WIDTH = PZ_ROW_PADDING };
 typedef double doubles __attribute__((vector_size(WIDTH * sizeof(double)), aligned(sizeof(double))));
 typedef int64_t masks __attribute__((vector_size(WIDTH * sizeof(int64_t))));
 #define SELECT(mask, a, b) ((doubles)(((masks)(a) & (mask)) | ((masks)(b) & ~(mask))))
@@ -25,7 +27,7 @@ typedef int64_t masks __attribute__((vector_size(WIDTH * sizeof(int64_t))));
 struct pz_reference {
     const pz_problem *problem;
     double *distance; /* [cases], and room for a last whole vector */
-    double *weight;   /* [classes] */
+    double *score;    /* [classes] */
 };
 
 pz_reference *pz_reference_new(const pz_problem *problem) {
@@ -39,29 +41,34 @@ void pz_reference_free(pz_reference *reference) {
     if (!reference)
         return;
     g_free(reference->distance);
-    g_free(reference->weight);
+    g_free(reference->score);
     g_free(reference);
 }
 
-/* Fills in each case's exponent, infinite for those held out, and returns the smallest. */
-EACH_PROCESSOR static double measure(const pz_problem *problem, const int *features, int size, int held_out,
-                                     double *distance) {
+void pz_row_begin(const pz_problem *problem, int held_out, double *distance) {
     int cases = problem->cases, group = problem->group[held_out];
     memset(distance, 0, cases * sizeof *distance);
     for (int j = cases; j < cases + WIDTH; j++)
         distance[j] = INFINITY;
     for (int at = problem->group_start[group]; at < problem->group_start[group + 1]; at++)
         distance[problem->member[at]] = INFINITY;
+}
 
-    for (int q = 0; q < size + problem->kept; q++) {
-        pz_axis axis =
-            pz_problem_axis(problem, held_out, q < size ? features[q] : problem->features + q - size);
-        for (int j = 0; j < cases; j += WIDTH)
-            *(doubles *)(distance + j) += PZ_AXIS_DISTANCE(axis, *(const doubles *)(axis.value + j));
-    }
+EACH_PROCESSOR static void add_axis(pz_axis axis, int cases, const double *from, double *to) {
+    for (int j = 0; j < cases; j += WIDTH)
+        *(doubles *)(to + j) =
+            *(const doubles *)(from + j) + PZ_AXIS_DISTANCE(axis, *(const doubles *)(axis.value + j));
+}
+
+/* A function with clones would be exported whatever its visibility. */
+void pz_row_add(pz_axis axis, int cases, const double *from, double *to) {
+    add_axis(axis, cases, from, to);
+}
+
+EACH_PROCESSOR static double least_of(const double *distance, int cases) {
     doubles least = ALL(INFINITY);
     for (int j = 0; j < cases; j += WIDTH) {
-        doubles next = *(doubles *)(distance + j);
+        doubles next = *(const doubles *)(distance + j);
         least = SELECT(next < least, next, least);
     }
     return MIN(MIN(least[0], least[1]), MIN(least[2], least[3]));
@@ -97,21 +104,44 @@ static double sum_of(const double *terms, int count) {
     return sum;
 }
 
-int pz_reference_classify(pz_reference *reference, const int *features, int size, int held_out) {
-    const pz_problem *problem = reference->problem;
-    double nearest = measure(problem, features, size, held_out, reference->distance);
-    exponentiate(reference->distance, problem->cases, nearest);
-    pz_problem_weights(problem, held_out, reference->weight);
-
+int pz_winner(const double *score, int classes) {
     int winner = 0;
     double best = 0, second = 0;
-    for (int c = 0; c < problem->classes; c++) {
-        int first = problem->class_start[c];
-        double score =
-            reference->weight[c] * sum_of(reference->distance + first, problem->class_start[c + 1] - first);
-        second = MAX(second, MIN(best, score));
-        winner = score > best ? c : winner;
-        best = MAX(best, score);
+    for (int c = 0; c < classes; c++) {
+        second = MAX(second, MIN(best, score[c]));
+        winner = score[c] > best ? c : winner;
+        best = MAX(best, score[c]);
     }
     return best > second * TIE_FACTOR ? winner : PZ_TIE;
+}
+
+void pz_normalise(const double *score, int classes, double *share) {
+    double sum = 0;
+    for (int c = 0; c < classes; c++)
+        sum += score[c];
+    for (int c = 0; c < classes; c++)
+        share[c] = sum > 0 ? round(score[c] / sum * SHARE_STEPS) / SHARE_STEPS : 1.0 / classes;
+}
+
+void pz_row_scores(const pz_problem *problem, int held_out, double *distance, double *score) {
+    exponentiate(distance, problem->cases, least_of(distance, problem->cases));
+    pz_problem_weights(problem, held_out, score);
+    for (int c = 0; c < problem->classes; c++) {
+        int first = problem->class_start[c];
+        score[c] *= sum_of(distance + first, problem->class_start[c + 1] - first);
+    }
+}
+
+int pz_reference_classify(pz_reference *reference, const int *features, int size, int held_out) {
+    const pz_problem *problem = reference->problem;
+    pz_row_begin(problem, held_out, reference->distance);
+    for (int q = 0; q < size + problem->kept; q++)
+        add_axis(pz_problem_axis(problem, held_out, pz_problem_feature(problem, features, size, q)),
+                 problem->cases, reference->distance, reference->distance);
+    pz_row_scores(problem, held_out, reference->distance, reference->score);
+    return pz_winner(reference->score, problem->classes);
+}
+
+const double *pz_reference_scores(const pz_reference *reference) {
+    return reference->score;
 }

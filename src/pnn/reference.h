@@ -16,5 +16,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_reference, pz_reference_free)
 /* The class that case `held_out` gets from the `size` features given and the problem's kept ones: the one
  * whose score exceeds every other's by a factor of more than 1 + 1e-9, or PZ_TIE. */
 int pz_reference_classify(pz_reference *reference, const int *features, int size, int held_out);
+/* [class], the scores behind the last classification, up to a common factor. */
+const double *pz_reference_scores(const pz_reference *reference);
+
+/* The class whose score exceeds every other's by that factor, or PZ_TIE. No score is negative. */
+int pz_winner(const double *score, int classes);
+/* Scales scores to sum to 1, to 14 decimals. */
+void pz_normalise(const double *score, int classes, double *share);
+
+/* The reference's steps, for callers that share work between subsets. A row holds each case's exponent as
+ * seen from one held-out case, and is followed by some padding. */
+enum { PZ_ROW_PADDING = 4 };
+/* Zeros, but infinite for the cases that are held out. */
+void pz_row_begin(const pz_problem *problem, int held_out, double *distance);
+/* Adds one feature. The two rows may be the same. */
+void pz_row_add(pz_axis axis, int cases, const double *from, double *to);
+/* Fills score[class], and leaves the row spoilt. */
+void pz_row_scores(const pz_problem *problem, int held_out, double *distance, double *score);
 
 #endif

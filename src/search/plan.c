@@ -10,7 +10,7 @@
 #define DEFAULT_WORK 1e13 /* subsets x cases^2 */
 enum { DEFAULT_SIZE = 6, LEAST_DEFAULT_SIZE = 3, CASES_PER_FEATURE = 3, NAMES_SHOWN = 5 };
 
-static bool is_constant(const double *column, size_t cases) {
+bool pz_is_constant(const double *column, size_t cases) {
     double seen = NAN;
     for (size_t i = 0; i < cases; i++) {
         if (islessgreater(column[i], seen))
@@ -24,7 +24,7 @@ static void drop_constant(const pz_table *table, bool *pooled, bool *kept, const
     g_autoptr(GString) names = g_string_new("");
     int count = 0;
     for (size_t f = 0; f < table->features; f++)
-        if ((pooled[f] || kept[f]) && is_constant(table->column[f], table->cases)) {
+        if ((pooled[f] || kept[f]) && pz_is_constant(table->column[f], table->cases)) {
             pooled[f] = kept[f] = false;
             if (count++ < NAMES_SHOWN)
                 g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", table->feature_name[f]);
@@ -81,11 +81,16 @@ static uint64_t count_up_to(const pz_plan *plan, int max_size) {
     return pz_count_subsets(plan->features, plan->min_size - plan->kept, max_size - plan->kept);
 }
 
-static int smallest_class(const pz_table *table) {
-    g_autofree int *size = g_new0(int, table->classes);
-    int smallest = (int)table->cases;
+int *pz_class_sizes(const pz_table *table) {
+    int *size = g_new0(int, table->classes);
     for (size_t i = 0; i < table->cases; i++)
         size[table->label[i]]++;
+    return size;
+}
+
+static int smallest_class(const pz_table *table) {
+    g_autofree int *size = pz_class_sizes(table);
+    int smallest = (int)table->cases;
     for (int c = 0; c < table->classes; c++)
         smallest = MIN(smallest, size[c]);
     return smallest;
@@ -98,12 +103,12 @@ static void cap_size(pz_plan *plan, int size, const char *reason) {
     }
 }
 
-static void choose_default_size(pz_plan *plan, const pz_table *table) {
+static void choose_default_size(pz_plan *plan, const pz_table *table, bool exhaustive) {
     cap_size(plan, DEFAULT_SIZE, "the default");
     cap_size(plan, MAX(LEAST_DEFAULT_SIZE, smallest_class(table) / CASES_PER_FEATURE),
              "the size of the smallest class");
     double pairs = (double)table->cases * (double)table->cases;
-    while (plan->max_size > plan->min_size &&
+    while (exhaustive && plan->max_size > plan->min_size &&
            (double)count_up_to(plan, plan->max_size) * pairs >= DEFAULT_WORK)
         cap_size(plan, plan->max_size - 1, "the default limit on work");
     if (plan->max_size < plan->min_size) {
@@ -123,7 +128,7 @@ static bool refuse_size(const pz_plan *plan, const pz_table *table, pz_error *er
     while (largest < plan->max_size && workable(&from_one, largest + 1))
         largest++;
     from_one.max_size = largest;
-    choose_default_size(&from_one, table);
+    choose_default_size(&from_one, table, true);
     return pz_fail(
         error, PZ_BAD_INPUT,
         "sizes %d to %d of %d features are past the limit of 10^18 subsets, with at most %d features "
@@ -134,6 +139,7 @@ static bool refuse_size(const pz_plan *plan, const pz_table *table, pz_error *er
 
 bool pz_plan_sizes(pz_plan *plan, const pz_table *table, const pz_options *options, pz_error *error) {
     int features = plan->features + plan->kept;
+    bool exhaustive = options->method == PZ_METHOD_EXHAUSTIVE;
     plan->min_size = MAX(MAX(options->min_size, plan->kept), 1);
     plan->max_size = features;
     plan->size_reason = "the number of features";
@@ -150,11 +156,21 @@ bool pz_plan_sizes(pz_plan *plan, const pz_table *table, const pz_options *optio
     if (options->max_size)
         cap_size(plan, options->max_size, "--max-size");
     else
-        choose_default_size(plan, table);
+        choose_default_size(plan, table, exhaustive);
+    if (!exhaustive)
+        return true;
     if (!workable(plan, plan->max_size))
         return refuse_size(plan, table, error);
     plan->subsets = count_up_to(plan, plan->max_size);
     return true;
+}
+
+bool pz_plan_is_plain(const pz_options *options, pz_error *error) {
+    if (options->sigmas)
+        return pz_fail(error, PZ_BAD_INPUT, "--sigma: one number is needed here, not '%s'", options->sigmas);
+    return (options->method == PZ_METHOD_EXHAUSTIVE && options->classifier == PZ_CLASSIFIER_PNN &&
+            !options->prefilter) ||
+           pz_fail(error, PZ_BAD_INPUT, "another method, classifier or a prefilter needs pz_select");
 }
 
 void pz_plan_clear(pz_plan *plan) {

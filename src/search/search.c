@@ -17,37 +17,39 @@ pz_sweep *pz_search_prepare(const pz_plan *plan, const pz_table *table, const pz
     return sweep;
 }
 
-int pz_search_features(const pz_problem *problem, const pz_entry *entry, int *features) {
+int pz_search_columns(const pz_problem *problem, const int *features, int size, int *columns) {
     const int *kept = problem->column + problem->features;
-    for (int q = 0, k = 0; q + k < entry->size + problem->kept;) {
-        bool free_next =
-            k == problem->kept || (q < entry->size && problem->column[entry->feature[q]] < kept[k]);
-        features[q + k] = free_next ? problem->column[entry->feature[q]] : kept[k];
+    for (int q = 0, k = 0; q + k < size + problem->kept;) {
+        bool free_next = k == problem->kept || (q < size && problem->column[features[q]] < kept[k]);
+        columns[q + k] = free_next ? problem->column[features[q]] : kept[k];
         q += free_next;
         k += !free_next;
     }
-    return entry->size + problem->kept;
+    return size + problem->kept;
 }
 
-static void add_entry(GArray *list, const pz_problem *problem, const pz_entry *entry) {
-    int *features = g_new(int, entry->size + problem->kept);
-    pz_result_add(list, problem, features, pz_search_features(problem, entry, features), entry->wrong);
+int pz_search_features(const pz_problem *problem, const pz_entry *entry, int *features) {
+    return pz_search_columns(problem, entry->feature, entry->size, features);
+}
+
+static void add_entry(const pz_result *result, GArray *list, const pz_problem *problem,
+                      const pz_entry *entry) {
+    g_autofree int *features = g_new(int, entry->size + problem->kept);
+    int size = pz_search_features(problem, entry, features);
+    pz_result_add(result, list, features, size, entry->wrong, result->options->sigma);
 }
 
 static void collect(pz_result *result, const pz_sweep *sweep, const pz_pool *pool) {
     g_autoptr(GPtrArray) top = pz_ranking_top(sweep->ranking);
     for (guint rank = 0; rank < top->len; rank++)
-        add_entry(result->top, sweep->problem, top->pdata[rank]);
+        add_entry(result, result->top, sweep->problem, top->pdata[rank]);
     for (int size = sweep->space->min_size; size <= sweep->space->max_size; size++) {
         g_autofree pz_entry *best = pz_ranking_best_of_size(sweep->ranking, size);
-        add_entry(result->best_by_size, sweep->problem, best);
+        add_entry(result, result->best_by_size, sweep->problem, best);
     }
     const pz_entry *winner = top->pdata[0];
     pz_result_classify(result, sweep->problem, winner->feature, winner->size, pz_pool_threads(pool));
-    for (const pz_worker *worker; (worker = pz_pool_worker(pool, result->shares->len));) {
-        pz_share share = {worker->device, worker->units, worker->seconds, worker->start_up};
-        g_array_append_val(result->shares, share);
-    }
+    pz_shares_add(result->shares, pool);
 }
 
 /* Passes the dispatcher's progress on, with the best subset so far. */
@@ -92,7 +94,8 @@ pz_result *pz_search_on(pz_pool *pool, const pz_plan *plan, const pz_table *tabl
 pz_result *pz_search(const pz_table *table, const pz_options *options, const pz_observer *observer,
                      pz_error *error) {
     g_auto(pz_plan) plan = {0};
-    if (!pz_plan_pool(&plan, table, options, observer, error) || !pz_plan_sizes(&plan, table, options, error))
+    if (!pz_plan_is_plain(options, error) || !pz_plan_pool(&plan, table, options, observer, error) ||
+        !pz_plan_sizes(&plan, table, options, error))
         return NULL;
     pz_notify(observer, "Searching %s subsets: sizes %d to %d of %d features, on %zu cases.",
               pz_count_text(plan.subsets).text, plan.min_size, plan.max_size, plan.features + plan.kept,

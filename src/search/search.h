@@ -14,6 +14,8 @@ pz_sweep *pz_search_prepare(const pz_plan *plan, const pz_table *table, const pz
 
 /* Writes the table's features of `entry`, the kept ones among them, ascending, and returns how many. */
 int pz_search_features(const pz_problem *problem, const pz_entry *entry, int *features);
+/* The same for `size` rising features of the problem. */
+int pz_search_columns(const pz_problem *problem, const int *features, int size, int *columns);
 
 /* pz_search, on a pool and a plan that the caller made. */
 pz_result *pz_search_on(pz_pool *pool, const pz_plan *plan, const pz_table *table, const pz_options *options,
