@@ -54,6 +54,68 @@ struct pz_batch {
     void *context;
 };
 
+/* Prediction. Every case has a position, and a training case counts for 2^-d, where the distance d is the
+ * square of how far it lies from the query. A back end adds these up for each class, in whatever arithmetic
+ * it likes, and says how far it may be off. The host accepts that evidence or works the query out itself. */
+
+#define PZ_FARTHEST 1e24 /* from the origin, so that all distances fit a float */
+#define PZ_NOWHERE 1e15F /* a coordinate for padding */
+
+typedef struct pz_network pz_network;
+struct pz_network {
+    int cases, features, classes;
+    const int *class_start; /* [classes + 1]; cases are sorted by class, and a class may have none */
+    float reach;            /* cases at least reach - 1 beyond the nearest may be left out of the sums */
+    double spacing;         /* the distance within which most training cases have a neighbour */
+    /* Writes position[features] of a training case, and returns its distance from the origin. */
+    double (*locate)(const pz_network *network, int index, double *position);
+};
+
+typedef struct {
+    float relative, absolute; /* of the arithmetic */
+    float shift;              /* how far rounding may have moved the two positions, together */
+} pz_rounding;
+
+/* The most by which a distance that came out as `distance` can be off. */
+static inline float pz_rounding_at(pz_rounding rounding, float distance) {
+    float root = __builtin_sqrtf(MAX(distance, 0) * (1 + rounding.relative) + rounding.absolute);
+    return 1.001F * (rounding.relative * root * root + rounding.absolute +
+                     rounding.shift * (2 * root + rounding.shift));
+}
+
+/* For the sum of squared differences of float coordinates, where no term passes through more than `additions`
+ * roundings. `from_origin` is the query's distance; a training case's is bounded through its own `distance`.
+ */
+static inline pz_rounding pz_float_rounding(int additions, double from_origin) {
+    return (pz_rounding){(float)(additions + 7) * 0x1p-24F, 1e-30F,
+                         (float)(__builtin_sqrt(from_origin) * 0x1p-23)};
+}
+
+#define PZ_ROUGHEST 0.5F /* rough sums are worthless once distances within reach can be off by more */
+
+typedef struct {
+    double nearest;       /* the least distance, as computed */
+    pz_rounding rounding; /* of `nearest` and of the distances in `rough` */
+    float sum_error;      /* of `rough`, as a fraction of both sums, from exponentials and additions */
+    /* [classes], sums of 2^(nearest - d). Those in `exact` come from the host's `measure`. */
+    const double *rough, *exact;
+} pz_evidence;
+
+typedef struct pz_queries pz_queries;
+struct pz_queries {
+    const pz_network *network; /* the same for as long as the device is open */
+    int count;
+
+    /* As the network's. A query past PZ_FARTHEST is put at the origin, and its distance is infinite. */
+    double (*locate)(const pz_queries *queries, int query, double *position);
+    /* True when the query is settled. If not, a back end may offer better evidence, or leave it. */
+    bool (*offer)(const pz_queries *queries, int query, const pz_evidence *evidence);
+    /* The distances of some training cases, in double precision. */
+    void (*measure)(const pz_queries *queries, int query, const int *cases, int count, double *distance);
+    bool (*abandoned)(const pz_queries *queries); /* as a batch's */
+    void *context;
+};
+
 typedef struct pz_backend pz_backend;
 
 typedef struct {
@@ -85,6 +147,7 @@ struct pz_backend {
     /* Replaces what the lane had loaded, whose pz_work may be gone by now. */
     bool (*load)(void *handle, int lane, const pz_work *work, pz_error *error);
     bool (*screen)(void *handle, int lane, const pz_batch *batch, pz_error *error);
+    bool (*predict)(void *handle, int lane, const pz_queries *queries, pz_error *error);
     void (*close)(void *handle);
 
     /* For benchmarks, while no lane is busy. `peak` measures float multiply-adds per second on one lane of

@@ -1,8 +1,8 @@
-add_library(parzen_cpu STATIC cpu.c screen.c stragglers.c tile.c tuner.c view.c)
+add_library(parzen_cpu STATIC cpu.c screen.c stragglers.c tile.c tuner.c view.c predict/desk.c predict/panels.c)
 target_link_libraries(parzen_cpu PUBLIC parzen_engine)
 
 function(parzen_cpu_kernels isa)
-  add_library(parzen_cpu_${isa} OBJECT kernel/kernels.c)
+  add_library(parzen_cpu_${isa} OBJECT kernel/kernels.c predict/kernels.c)
   target_compile_definitions(parzen_cpu_${isa} PRIVATE PZ_ISA=${isa})
   target_compile_options(parzen_cpu_${isa} PRIVATE -O2 -ffp-contract=fast -fno-math-errno ${ARGN})
   target_link_libraries(parzen_cpu_${isa} PRIVATE parzen_engine)

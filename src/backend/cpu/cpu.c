@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/backends.h"
+#include "backend/cpu/predict/predict.h"
 #include "backend/cpu/screen.h"
 #include "base/error.h"
 #include "base/observer.h"
@@ -58,8 +59,10 @@ static bool list(const pz_options *options, GArray *devices, pz_error *error G_G
 typedef struct {
     const pz_kernels *kernels;
     int lane_count;
+    pz_panels *panels; /* made by the first lane that predicts */
     struct {
         pz_screen *screen;
+        pz_desk *desk;
         double seconds;
     } lanes[];
 } processor;
@@ -86,10 +89,26 @@ static bool screen(void *handle, int lane, const pz_batch *batch, pz_error *erro
     return true;
 }
 
+static bool predict(void *handle, int lane, const pz_queries *queries, pz_error *error G_GNUC_UNUSED) {
+    processor *cpu = handle;
+    double began = pz_now();
+    if (g_once_init_enter(&cpu->panels))
+        g_once_init_leave(&cpu->panels,
+                          pz_panels_new(queries->network, cpu->kernels->lanes, cpu->lane_count));
+    if (!cpu->lanes[lane].desk)
+        cpu->lanes[lane].desk = pz_desk_new(cpu->panels);
+    pz_desk_predict(cpu->lanes[lane].desk, queries);
+    cpu->lanes[lane].seconds += pz_now() - began;
+    return true;
+}
+
 static void close_device(void *handle) {
     processor *cpu = handle;
-    for (int lane = 0; lane < cpu->lane_count; lane++)
+    for (int lane = 0; lane < cpu->lane_count; lane++) {
         pz_screen_free(cpu->lanes[lane].screen);
+        pz_desk_free(cpu->lanes[lane].desk);
+    }
+    pz_panels_free(cpu->panels);
     g_free(cpu);
 }
 
@@ -122,6 +141,7 @@ const pz_backend pz_cpu_backend = {
     .open = open_device,
     .load = load,
     .screen = screen,
+    .predict = predict,
     .close = close_device,
     .times = times,
     .peak = peak,

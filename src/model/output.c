@@ -1,0 +1,59 @@
+#include "model/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/options.h"
+#include "image/outputs.h"
+
+bool pz_output_check(const char *path, const char *input, pz_error *error) {
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(pz_entry));
+    pz_cases inputs = {.source = g_strcmp0(input, "-") == 0 ? "/dev/stdin" : input, .entries = none};
+    return strcmp(path, "-") == 0 || pz_plan_outputs(&inputs, path, &(pz_options){0}, error);
+}
+
+static bool check(bool succeeded, const pz_output *output, pz_error *error) {
+    return succeeded || pz_fail(error, PZ_FAILED, "cannot write %s: %s",
+                                output->draft ? output->path : "to standard output", g_strerror(errno));
+}
+
+bool pz_output_open(pz_output *output, const char *path, pz_error *error) {
+    if (strcmp(path, "-") == 0) {
+        output->file = stdout;
+        return true;
+    }
+    if (!pz_output_check(path, NULL, error))
+        return false;
+    /* A file that was kept private stays so. */
+    struct stat old;
+    int mode = stat(path, &old) == 0 ? (int)(old.st_mode & 0666) : 0666;
+    *output = (pz_output){.path = path, .draft = g_strconcat(path, ".XXXXXX", NULL)};
+    int descriptor = g_mkstemp_full(output->draft, O_WRONLY | O_CLOEXEC, mode);
+    output->file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    return check(output->file, output, error);
+}
+
+bool pz_output_write(pz_output *output, const void *bytes, size_t size, pz_error *error) {
+    return check(fwrite(bytes, 1, size, output->file) == size && fflush(output->file) == 0, output, error);
+}
+
+bool pz_output_finish(pz_output *output, pz_error *error) {
+    if (!output->draft)
+        return true;
+    if (!check(fsync(fileno(output->file)) == 0 && rename(output->draft, output->path) == 0, output, error))
+        return false;
+    fclose(g_steal_pointer(&output->file));
+    return true;
+}
+
+void pz_output_clear(pz_output *output) {
+    if (output->draft && output->file) {
+        fclose(output->file);
+        unlink(output->draft);
+    }
+    g_free(output->draft);
+}

@@ -1,0 +1,27 @@
+/* A file that is written piece by piece and appears whole or not at all. */
+#ifndef PZ_MODEL_OUTPUT_H
+#define PZ_MODEL_OUTPUT_H
+
+#include <glib.h>
+#include <stdio.h>
+
+#include "parzen.h"
+
+typedef struct {
+    const char *path;
+    char *draft; /* its name until it is finished; NULL for standard output */
+    FILE *file;
+} pz_output;
+
+/* Fails if `path` cannot be written, or is the file `input`, which may be NULL. Either may be "-". */
+bool pz_output_check(const char *path, const char *input, pz_error *error);
+
+/* The path "-" is standard output. */
+bool pz_output_open(pz_output *output, const char *path, pz_error *error);
+bool pz_output_write(pz_output *output, const void *bytes, size_t size, pz_error *error);
+bool pz_output_finish(pz_output *output, pz_error *error);
+/* Removes the draft of an unfinished file. */
+void pz_output_clear(pz_output *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(pz_output, pz_output_clear)
+
+#endif
