@@ -73,8 +73,9 @@ PZ_FUNCTION void start_rival(block_sums *sums, PZ_GLOBAL const pz_segment *ended
     float ratio = ended[1].tile_ratio;
     EACH_VECTOR(r, v) {
 #if PZ_MANY
-        sums->own[r][v] = sums->own[r][v] - sums->sum[r][v] * (ended->is_rival ? 0.0f : 1.0f);
-        sums->sum[r][v] = sums->own[r][v] * ratio;
+        if (!ended->is_rival)
+            sums->own[r][v] = sums->sum[r][v];
+        sums->sum[r][v] = sums->own[r][v] * -ratio;
 #else
         sums->sum[r][v] = sums->sum[r][v] * -ratio;
 #endif

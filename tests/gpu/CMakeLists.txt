@@ -12,7 +12,8 @@ function(gpu_test name)
     endif()
   endforeach()
   add_test(NAME ${name} COMMAND ${ARG_COMMAND})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${ARG_ENVIRONMENT}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARG_ENVIRONMENT}"
+    SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "conformance[^\n]*# SKIP")
 endfunction()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
@@ -25,6 +26,8 @@ target_link_libraries(test_gpu_screens PRIVATE gpu_trial)
 # OpenCL on the machine's devices, where PoCL gives two, and on Oclgrind.
 find_program(OCLGRIND oclgrind)
 gpu_test(opencl_screens COMMAND test_gpu_screens ENVIRONMENT "POCL_DEVICES=pthread pthread")
+gpu_test(opencl_conformance_in_little_memory KERNELS_ONLY COMMAND test_conformance -r /conformance/opencl
+  ENVIRONMENT PARZEN_DEVICE_BUDGET=2000)
 gpu_test(opencl_gpu_shape KERNELS_ONLY COMMAND test_gpu_screens -p /quick ENVIRONMENT PARZEN_SHAPE=gpu)
 gpu_test(opencl_oclgrind KERNELS_ONLY NEEDS OCLGRIND
   COMMAND ${here}/oclgrind.sh ${OCLGRIND} $<TARGET_FILE:test_gpu_screens> -p /quick)
@@ -50,7 +53,11 @@ if(PARZEN_CUDA AND CUDAToolkit_FOUND)
 endif()
 parzen_nvcc(nvcc)
 foreach(code sm_80 sm_90)
-  gpu_test(spills_${code} KERNELS_ONLY NEEDS NVCC
+  if(NVCC)
+    execute_process(COMMAND ${NVCC} --list-gpu-code OUTPUT_VARIABLE known)
+    string(REGEX MATCH ${code} NVCC_FOR_${code} "${known}")
+  endif()
+  gpu_test(spills_${code} KERNELS_ONLY NEEDS NVCC_FOR_${code}
     COMMAND ${here}/spills.sh ${nvcc} ${shape_gpu} -code=${code} -Xptxas=-v -cubin -o ${code}.cubin)
 endforeach()
 

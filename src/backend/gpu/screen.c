@@ -100,7 +100,8 @@ static bool advance_tiles(screening *s, int first, int running) {
         return take_turns(s, first, affordable_turns(s, running, tile_turn_work(s))) &&
                launch_tiles(s, PZ_JUDGE | PZ_TALLY, tiles);
     int groups = MIN(WAVES * s->places, affordable_jobs(s, tile_turn_work(s)));
-    if (!take_turns(s, first, pz_divide_up(groups, running)))
+    size_t room = MAX(s->lane->budget.tile_bytes / (plane_bytes(s) * tiles), 1);
+    if (!take_turns(s, first, (int)MIN((size_t)pz_divide_up(groups, running), room)))
         return false;
     s->job->splits = s->job->end_turn - first;
     return pz_lane_reserve(s->lane, PZ_BUFFER_verdicts, plane_bytes(s) * tiles * s->job->splits, s->error) &&
