@@ -137,6 +137,18 @@ void pz_ranking_add(pz_ranking *ranking, const int *features, int size, const in
     g_mutex_unlock(&ranking->lock);
 }
 
+bool pz_ranking_holds(pz_ranking *ranking, const int *features, int size, int cost) {
+    if (!ranking->exact)
+        return false;
+    g_autofree pz_entry *key = g_malloc(sizeof *key + size * sizeof(int));
+    *key = (pz_entry){.size = size, .cost = cost};
+    memcpy(key->feature, features, size * sizeof *features);
+    g_mutex_lock(&ranking->lock);
+    bool held = g_tree_lookup_node(ranking->tree, key);
+    g_mutex_unlock(&ranking->lock);
+    return held;
+}
+
 /* A subset is reported if it beats the best of its size or the last of a full list: so, the worse of the
  * two. Costs are whole numbers, so one that must beat that entry outright costs at least 1 less. */
 void pz_ranking_bar(pz_ranking *ranking, int size, pz_bar *bar) {

@@ -21,6 +21,8 @@ const int *pz_ranking_costs(const pz_ranking *ranking);
 
 /* Adding a subset again changes nothing. */
 void pz_ranking_add(pz_ranking *ranking, const int *features, int size, const int *wrong);
+/* True if the subset is in the top list at `cost`. It may also say false then. */
+bool pz_ranking_holds(pz_ranking *ranking, const int *features, int size, int cost);
 void pz_ranking_bar(pz_ranking *ranking, int size, pz_bar *bar);
 
 /* The most that the subset of `size` rising `features` may cost under `bar`. */

@@ -26,7 +26,8 @@ void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_
     pz_bar bar;
     read_bar(sweep, size, &bar);
     int budget = pz_bar_limit(&bar, features, size);
-    if (known_cost > budget)
+    if (known_cost > budget ||
+        pz_ranking_holds(sweep->ranking, features, size, known_cost + sweep->fixed_cost))
         return;
     g_autoptr(pz_reference) reference = pz_reference_new(problem);
     g_autofree int *wrong = g_memdup2(sweep->always_wrong, problem->classes * sizeof(int));

@@ -7,10 +7,10 @@
 #include "base/parallel.h"
 
 /* Judging a subset by itself costs some hundred times what the tiles spend on one. */
-#define SUBSETS_PER_GUESS KNOB("G", 3000.0)
+#define SUBSETS_PER_GUESS 800.0
 #define PAIRS_PER_THREAD 1e6 /* of cases; a thread that would get fewer is not worth starting */
 #define VIEW_VALUES 5e7      /* for all threads together */
-enum { WIDEST_BEAM = 48, MOST_RANDOM = 256, MOST_GUESSES = 400000 };
+enum { WIDEST_BEAM = 48, MOST_RANDOM = 1024, MOST_GUESSES = 400000 };
 
 typedef struct {
     atomic_int cost;
@@ -150,9 +150,9 @@ static void order_cases(scout *state, int size) {
     const pz_sweep *sweep = state->sweep;
     double subsets = (double)pz_count_subsets(sweep->problem->features, size, size);
     g_autoptr(GPtrArray) drawn = g_ptr_array_new_with_free_func(g_free);
-    while (drawn->len < MIN(subsets / SUBSETS_PER_GUESS, MOST_RANDOM))
+    while (drawn->len < MIN(subsets / SUBSETS_PER_GUESS / 3, MOST_RANDOM))
         g_ptr_array_add(drawn, draw(state, size));
-    judge(state, drawn, sweep->case_count, KNOB("W", 4) * drawn->len / (drawn->len + 16.0));
+    judge(state, drawn, sweep->case_count, 10 * drawn->len / (drawn->len + 16.0));
     g_qsort_with_data(state->order, sweep->case_count, sizeof(int), compare_hardness, state->hardness);
     /* A sheet of all sizes takes the order of the middle one, which most of its subsets are near. */
     if (size >= sweep->space->min_size &&

@@ -15,15 +15,15 @@
 
 #include "backend/cpu/view.h"
 
-#include "backend/cpu/knob.h"
-enum { PZ_VECTOR_BYTES = 64, PZ_STRIP_VECTORS = 8, PZ_MAX_STRIP = 128 };
+enum { PZ_VECTOR_BYTES = 64, PZ_MAX_PAIRS = 4, PZ_MAX_STRIP = 128 };
 
 /* Aligned for any vector, and with room for one past the end. */
 void *pz_vectors_new(size_t bytes);
 void pz_vectors_free(void *vectors);
 
 typedef enum {
-    PZ_SUM_16, /* sums of 16-bit products: fastest, but kernel values span only 14 bits */
+    PZ_SUM_8,  /* sums of byte products over every training case: for wide kernels */
+    PZ_SUM_16, /* sums of 16-bit products, whose kernel values span only 14 bits */
     PZ_SUM_32, /* sums of float products, spanning 86 bits in each half */
     PZ_MIN_16, /* the least sum of 16-bit distances: for kernels so narrow that the nearest case decides */
     PZ_ARITHMETICS
@@ -67,14 +67,15 @@ typedef struct {
 
 struct pz_kernels {
     const char *name;
-    int lanes; /* floats in a vector; a strip is PZ_STRIP_VECTORS vectors wide */
+    int lanes;          /* floats in a vector */
+    double byte_cycles; /* roughly, for one vector of PZ_SUM_8 */
 
-    /* Writes one feature's distances, [padded]. Uses view->scratch[1]. */
+    /* Writes one feature's distances, [padded].  */
     void (*measure)(const pz_view *view, int feature, float *distance);
     /* Lists the terms of halves[rows[0 .. count - 1]]. */
     void (*list_rows)(pz_view *view, pz_setting setting, const pz_slots *halves, const int *rows, int count,
                       const pz_terms *terms);
-    /* Fills a panel for one strip's `columns`. It needs room for [padded + 1][strip] floats. */
+    /* Fills a panel for one strip's `columns`. It needs room for [padded + 1][strip + lanes] floats. */
     void (*build_panel)(pz_view *view, pz_setting setting, const pz_slots *columns, void *panel);
     /* Charges each cell that is certainly wrong, and returns how many are still alive. */
     int (*multiply)(const pz_view *view, pz_setting setting, const pz_terms *terms, const void *panel,

@@ -1,6 +1,6 @@
 #include "backend/cpu/screen.h"
 
-#include <string.h>
+#include <unistd.h>
 
 #include "backend/cpu/stragglers.h"
 #include "backend/cpu/tuner.h"
@@ -15,9 +15,19 @@ struct pz_screen {
     pz_prices prices;
 };
 
+/* A larger tile spends less on its rows and panels, but every case runs over all its budgets: so they must
+ * fit in a processor's share of the last cache, or many threads would wait for memory. */
+static int tile_side(void) {
+    long share = sysconf(_SC_LEVEL3_CACHE_SIZE) / g_get_num_processors();
+    int side = 512;
+    while (side < PZ_MAX_TILE_ROWS && 4L * side * side * (long)sizeof(int16_t) <= share * 3 / 4)
+        side *= 2;
+    return side;
+}
+
 pz_screen *pz_screen_new(const pz_work *work, const pz_kernels *kernels) {
     pz_screen *screen = g_new0(pz_screen, 1);
-    screen->tile = pz_tile_new(work, kernels);
+    screen->tile = pz_tile_new(work, kernels, tile_side());
     screen->stragglers = g_array_new(FALSE, FALSE, sizeof(pz_straggler));
     return screen;
 }
@@ -71,10 +81,9 @@ static void multiply_tile(pz_screen *screen, const pz_batch *batch, int at) {
             tile->live, UINT64_C(1) << s};
         kernels->build_panel(tile->view, setting, tile->column + s * tile->strip, tile->panel);
         tile->alive[s] = kernels->multiply(tile->view, setting, &tile->terms, tile->panel, &strip);
-        STAT(at, setting, visits[s], terms, tile->alive[s]);
     }
     double visit = prices->visit + terms * prices->term[setting.arithmetic] +
-                   prices->row * tile->live_count / MAX(all_visits, 1);
+                   prices->row[setting.arithmetic] * tile->live_count / MAX(all_visits, 1);
     for (int s = 0; s < tile->strips && !batch->only_stage; s++)
         if (tile->alive[s] > 0 && tile->alive[s] * prices->cell < prices->panel + visits[s] * visit)
             pz_stragglers_adopt(screen->stragglers, tile, s, at + 1);
@@ -89,7 +98,7 @@ static void adopt_all(pz_screen *screen, int joined) {
 
 static bool too_thin(const pz_screen *screen) {
     const pz_tile *tile = screen->tile;
-    double saving = -screen->prices.row * tile->live_count;
+    double saving = -screen->prices.row[PZ_SUM_16] * tile->live_count;
     for (int s = 0; s < tile->strips; s++)
         saving += MAX(tile->alive[s] * screen->prices.cell - screen->prices.panel, 0);
     return saving <= 0;
@@ -110,13 +119,11 @@ static void screen_tile(pz_screen *screen, const pz_batch *batch, pz_patch patch
         if (batch->abandoned(batch))
             break;
         pz_view_hold_out(tile->view, batch->cases[at]);
-        STAT2(0, screen->stragglers->len);
         pz_stragglers_judge(screen->stragglers, tile);
         if (tile->live_count > 0)
             multiply_tile(screen, batch, at);
     }
     adopt_all(screen, batch->case_count);
-    STAT2(1, screen->stragglers->len);
     pz_stragglers_finish(screen->stragglers, tile, batch);
 }
 
@@ -141,6 +148,3 @@ void pz_screen_batch(pz_screen *screen, const pz_batch *batch) {
                                        MIN(tile->most_columns, patch.columns - column)});
         }
 }
-#ifdef STATS
-void pz_stats(double n) { for (int a=0;a<3;a++) if (st[a][0]) fprintf(stderr,"  mode %d: visit-cells/subset %.1f terms %.1f reach %.1f rows/panel %.0f\n",a,st[a][0]*128/n,st[a][1]/st[a][0],st[a][3]/st[a][0],st[a][0]/st[a][2]); fprintf(stderr,"  judged/subset %.3f survivors %.0f\n", st2[0]/n, st2[1]); }
-#endif

@@ -5,17 +5,17 @@
 
 enum { MOST_TERMS = 1 << 21 }; /* in the lists of all rows, should they keep every case */
 
-pz_tile *pz_tile_new(const pz_work *work, const pz_kernels *kernels) {
+pz_tile *pz_tile_new(const pz_work *work, const pz_kernels *kernels, int side) {
     pz_view *view = pz_view_new(work->problem, kernels, work->margin);
-    int strip = PZ_STRIP_VECTORS * kernels->lanes, room = view->padded + 2 * kernels->lanes;
+    int strip = 2 * view->pairs * kernels->lanes, room = view->padded + 2 * kernels->lanes;
     uint64_t rows = 1, columns = 1;
     for (const pz_sheet *sheet = work->space->sheets; sheet < work->space->sheets + work->space->sheet_count;
          sheet++) {
         rows = MAX(rows, sheet->row_count);
         columns = MAX(columns, sheet->column_count);
     }
-    rows = MIN(rows, (uint64_t)CLAMP(MOST_TERMS / room, 16, KNOB("R", 1024)));
-    columns = (MIN(columns, (uint64_t)KNOB("C", 2048)) + strip - 1) / strip * strip;
+    rows = MIN(rows, (uint64_t)CLAMP(MOST_TERMS / room, 16, side));
+    columns = (MIN(columns, (uint64_t)MIN(side, PZ_MAX_STRIPS * strip)) + strip - 1) / strip * strip;
     size_t half = MIN(work->space->max_size, PZ_MAX_HALF) + 1, terms = rows * room * sizeof(int32_t);
 
     pz_tile *tile = g_new(pz_tile, 1);
@@ -33,7 +33,7 @@ pz_tile *pz_tile_new(const pz_work *work, const pz_kernels *kernels) {
         .live = g_new(uint64_t, rows),
         .live_rows = g_new(int, rows),
         .terms = {g_new(pz_list, rows), pz_vectors_new(terms), pz_vectors_new(terms), pz_vectors_new(terms)},
-        .panel = pz_vectors_new((view->padded + 1) * sizeof(float) * strip),
+        .panel = pz_vectors_new((view->padded + 1) * sizeof(float) * (strip + kernels->lanes)),
     };
     return tile;
 }

@@ -29,7 +29,8 @@ typedef struct {
     void *panel;
 } pz_tile;
 
-pz_tile *pz_tile_new(const pz_work *work, const pz_kernels *kernels);
+/* It has at most `side` rows and columns: a power of two from PZ_MAX_STRIP to PZ_MAX_TILE_ROWS. */
+pz_tile *pz_tile_new(const pz_work *work, const pz_kernels *kernels, int side);
 void pz_tile_free(pz_tile *tile);
 
 /* Makes the tile cover `patch`, which must fit, and sets the budgets from the batch's bars. */

@@ -27,15 +27,18 @@ struct pz_tuner {
 
 pz_prices pz_prices_for(const pz_view *view, const pz_sheet *sheet) {
     double vectors = (double)view->padded / view->kernels->lanes,
-           strip = PZ_STRIP_VECTORS * view->kernels->lanes;
+           strip = 2 * view->pairs * view->kernels->lanes;
     double bytes = view->padded * strip * sizeof(int16_t);
-    double term = bytes <= CACHE_BYTES ? 2.7 : 4.5;
+    double row = 70 + vectors * 13;
+    double near = 0.9 + view->pairs * 0.6, far = 1.8 * view->pairs, term = bytes <= CACHE_BYTES ? near : far;
     return (pz_prices){
-        .row = 60 + vectors * 10,
+        .row = {30 + vectors * 6, row, row, row},
         .panel = strip * (10 + vectors * 8),
-        .cell = (40 + vectors * (7 + sheet->max_size / 2.0)) * KNOB("CELL", 1),
-        .visit = 16,
-        .term = {term, 2 * bytes <= CACHE_BYTES ? 4.7 : 9, term},
+        .cell = (40 + vectors * (7 + sheet->max_size / 2.0)) * 1.1,
+        .visit = 12 + 4 * view->pairs,
+        .term = {view->pairs * view->kernels->byte_cycles / 2 *
+                     (1 + 8.0 * (view->problem->classes - 2) / view->padded),
+                 term, 2 * bytes <= CACHE_BYTES ? 2 * near - 0.5 : 2 * far, term},
     };
 }
 
@@ -132,7 +135,7 @@ static void try_arithmetic(const pz_tuner *tuner, pz_tile *tile, const sample *d
     float *found = trial->found[arithmetic], *terms = trial->terms[arithmetic];
     tile->view->kernels->build_panel(tile->view, setting_at(tuner, arithmetic, 0), drawn->columns,
                                      tile->panel);
-    for (int level = LEVELS - 1; level >= 0; level--) {
+    for (int level = LEVELS - 1; level >= (arithmetic == PZ_SUM_8 ? LEVELS - 1 : 0); level--) {
         if (level < LEVELS - 1 && found[level + 1] <= trial->most_found / 2) {
             terms[level] = terms[level + 1] * 0.7F;
             continue;
@@ -160,6 +163,7 @@ static void run_trial(pz_tuner *tuner, pz_tile *tile, record *of_case) {
     draw_sample(tuner, tile, &drawn);
     try_arithmetic(tuner, tile, &drawn, PZ_SUM_32, &trial);
     try_arithmetic(tuner, tile, &drawn, PZ_MIN_16, &trial);
+    try_arithmetic(tuner, tile, &drawn, PZ_SUM_8, &trial);
     if (tile->work->problem->cases <= PZ_SUM_16_CASES)
         try_arithmetic(tuner, tile, &drawn, PZ_SUM_16, &trial);
     remember(of_case, &trial, 0.9F);
@@ -167,16 +171,18 @@ static void run_trial(pz_tuner *tuner, pz_tile *tile, record *of_case) {
 }
 
 /* A missed error has to be made up for by later cases, which are wrong ever less often: so the share of
- * errors that a setting finds counts several times over against its price. */
-static pz_setting best_setting(const pz_tuner *tuner, const record *of_case, double fixed_price) {
+ * errors that a setting finds counts to the fifth power against its price. */
+static pz_setting best_setting(const pz_tuner *tuner, const record *of_case, double fixed_price,
+                               double rows_per_visit) {
     const record *pooled = &tuner->pooled, *measured = of_case->trials ? of_case : pooled;
     pz_setting best = setting_at(tuner, PZ_SUM_32, LEVELS - 1);
     double best_worth = 0, prior = PRIOR_ERRORS / MAX(pooled->most_found, 1);
     for (int a = 0; a < PZ_ARITHMETICS && pooled->trials > 0; a++)
         for (int level = 0; level < LEVELS; level++) {
             double found = of_case->found[a][level] + prior * pooled->found[a][level];
-            double price = fixed_price + tuner->prices.term[a] * measured->terms[a][level] / measured->weight;
-            double worth = pow(found, KNOB("P", 3)) / price;
+            double price = fixed_price + rows_per_visit * tuner->prices.row[a] +
+                           tuner->prices.term[a] * measured->terms[a][level] / measured->weight;
+            double worth = found * found * found * found * found / price;
             if (worth > best_worth) {
                 best_worth = worth;
                 best = setting_at(tuner, (pz_arithmetic)a, level);
@@ -192,15 +198,16 @@ pz_setting pz_tuner_choose(pz_tuner *tuner, pz_tile *tile) {
         visits += __builtin_popcountll(tile->live[tile->live_rows[r]]);
     for (int s = 0; s < tile->strips; s++)
         panels += tile->alive[s] > 0;
-    double fixed_price = prices->visit + (tile->live_count * prices->row + panels * prices->panel) / visits;
+    double fixed_price = prices->visit + panels * prices->panel / visits;
     double product = prices->term[PZ_SUM_32] * tile->view->padded / 3;
-    double step = visits * (fixed_price + product);
-    double trial = PZ_ARITHMETICS * (prices->panel + LEVELS / 2.0 * TRIAL_ROWS * (prices->row + product));
+    double step = visits * (fixed_price + product) + tile->live_count * prices->row[PZ_SUM_32];
+    double trial =
+        PZ_ARITHMETICS * (prices->panel + LEVELS / 2.0 * TRIAL_ROWS * (prices->row[PZ_SUM_32] + product));
 
     record *of_case = &tuner->of_case[tile->view->held_out];
     of_case->worked += (float)step;
-    if (of_case->worked > trial * KNOB("T", 16) * (1 << MIN(of_case->trials, 4)) ||
+    if (of_case->worked > trial * 8 * (1 << MIN(of_case->trials, 4)) ||
         (tuner->pooled.trials < FIRST_TRIALS && step * 4 > trial * (tuner->pooled.trials + 1)))
         run_trial(tuner, tile, of_case);
-    return best_setting(tuner, of_case, fixed_price);
+    return best_setting(tuner, of_case, fixed_price, tile->live_count / visits);
 }

@@ -8,9 +8,9 @@
 
 /* Rough costs in processor cycles, for one held-out case. Only their ratios matter. */
 typedef struct {
-    double row, panel, cell; /* listing a row, building a panel, judging one cell by itself */
-    double visit;            /* of one row to one strip, before its terms */
-    double term[PZ_ARITHMETICS];
+    double panel, cell; /* building a panel, judging one cell by itself */
+    double visit;       /* of one row to one strip, before its terms */
+    double row[PZ_ARITHMETICS], term[PZ_ARITHMETICS];
 } pz_prices;
 
 pz_prices pz_prices_for(const pz_view *view, const pz_sheet *sheet);

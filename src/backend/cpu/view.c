@@ -23,20 +23,23 @@ static float *row_new(int padded) {
 
 pz_view *pz_view_new(const pz_problem *problem, const pz_kernels *kernels, double margin) {
     int padded = (problem->cases + kernels->lanes - 1) / kernels->lanes * kernels->lanes;
+    /* A narrower strip keeps its panel in the first-level cache, and dies sooner. */
+    int strip = problem->cases <= 96 ? 128 : problem->cases <= 160 ? 64 : 32;
     pz_view *view = g_new(pz_view, 1);
     *view = (pz_view){
         .problem = problem,
         .kernels = kernels,
         .margin = margin,
         .padded = padded,
+        .pairs = CLAMP(strip / (2 * kernels->lanes), 1, PZ_MAX_PAIRS),
         .held_out = -1,
         .base = row_new(padded),
         .own_far = row_new(padded),
         .stretch = row_new(padded),
         .cap = row_new(padded),
         .zero = row_new(padded),
-        .class_at = g_new0(int, padded),
-        .scratch = {row_new(padded), row_new(padded)},
+        .class_end = g_new0(int, padded),
+        .scratch = pz_vectors_new(PZ_CELLS_AT_ONCE * sizeof(float) * padded),
         .weight = g_new(double, problem->classes),
         .slot_of = g_new(int, problem->features),
     };
@@ -48,11 +51,11 @@ pz_view *pz_view_new(const pz_problem *problem, const pz_kernels *kernels, doubl
 void pz_view_free(pz_view *view) {
     if (!view)
         return;
-    float *rows[] = {view->base, view->own_far,    view->stretch,    view->cap,
-                     view->zero, view->scratch[0], view->scratch[1], view->distance};
+    float *rows[] = {view->base, view->own_far, view->stretch, view->cap,
+                     view->zero, view->scratch, view->distance};
     for (size_t r = 0; r < G_N_ELEMENTS(rows); r++)
         pz_vectors_free(rows[r]);
-    g_free(view->class_at);
+    g_free(view->class_end);
     g_free(view->weight);
     g_free(view->slot_of);
     g_free(view->feature_at);
@@ -77,7 +80,8 @@ static void rotate_to(pz_view *view, int own) {
         view->cap[p] = rival ? RIVAL_CAP : OWN_CAP;
     }
     for (int i = 0; i < problem->cases; i++)
-        view->class_at[position_of(view, i)] = problem->label[i];
+        view->class_end[position_of(view, i)] =
+            position_of(view, problem->class_start[problem->label[i] + 1] - 1) + 1;
 }
 
 static void weigh_classes(pz_view *view) {
@@ -102,9 +106,9 @@ void pz_view_hold_out(pz_view *view, int held_out) {
     view->held_out = held_out;
     weigh_classes(view);
     for (int k = 0; k < problem->kept; k++) {
-        view->kernels->measure(view, problem->features + k, view->scratch[0]);
+        view->kernels->measure(view, problem->features + k, view->scratch);
         for (int p = 0; p < problem->cases; p++)
-            view->base[p] += view->scratch[0][p];
+            view->base[p] += view->scratch[p];
     }
     for (int p = problem->cases; p < view->padded; p++)
         view->base[p] = PZ_FAR;

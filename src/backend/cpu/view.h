@@ -16,6 +16,7 @@
 
 #define PZ_FAR 1e35F /* the distance of held-out cases and of padding */
 #define PZ_ROUNDOFF 0x1p-24
+enum { PZ_CELLS_AT_ONCE = 8 };
 
 /* A set of features: its size, then the slot of each. */
 typedef const int *pz_slots;
@@ -27,6 +28,7 @@ typedef struct {
     const pz_kernels *kernels;
     double margin;
     int padded;
+    int pairs; /* of float vectors, in the width of a strip */
 
     int held_out, own_first;
     int rotation; /* the case at position 0 */
@@ -36,8 +38,8 @@ typedef struct {
     float *stretch; /* turns nats into bits, and rounds own distances down and the others up */
     float *cap;     /* on one feature's distance */
     float *zero;
-    int *class_at;
-    float *scratch[2];
+    int *class_end; /* the position after the last of the same class */
+    float *scratch; /* that many for each of PZ_CELLS_AT_ONCE */
     double *weight; /* [classes] */
 
     /* Each feature in use has a slot, whose distances are computed when they are first needed. */

@@ -21,5 +21,5 @@ static float spin(long rounds, float x) {
 }
 
 const pz_kernels G_PASTE(pz_kernels_, PZ_ISA) = {
-    G_STRINGIFY(PZ_ISA), LANES, measure, list_rows, build_panel, multiply, judge, spin,
+    G_STRINGIFY(PZ_ISA), LANES, BYTE_CYCLES, measure, list_rows, build_panel, multiply, judge, spin,
 };

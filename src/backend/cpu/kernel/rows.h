@@ -5,13 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/cpu/kernel/distance.h"
+#include "backend/cpu/kernel/bytes.h"
 
 #define ONE_AS_BITS (127 * 0x1p23F)
-#define ROWS_AT_ONCE 16 /* each pass runs over this many, so that their chains of latency overlap */
 
-INLINE int panel_step(pz_arithmetic arithmetic) {
-    return STRIP * (int)(arithmetic == PZ_SUM_32 ? sizeof(float) : sizeof(int16_t));
+INLINE int panel_step(const pz_view *view, pz_arithmetic arithmetic) {
+    return view->pairs * (int)sizeof(floats) * (arithmetic == PZ_SUM_32 ? 2 : 1);
 }
 
 /* Writes a row's distances and returns that of its nearest rival. */
@@ -49,7 +48,7 @@ INLINE float distance_of_rest(pz_setting setting, floats squares, float own_bits
 INLINE void select_terms(const pz_view *view, pz_setting setting, const float *distance, float nearest,
                          float own_bits, pz_list *list, const pz_terms *terms) {
     int32_t *value = terms->value + list->first, *offset = terms->offset + list->first;
-    int step = panel_step(setting.arithmetic), own_first = view->own_first, padded = view->padded;
+    int step = panel_step(view, setting.arithmetic), own_first = view->own_first, padded = view->padded;
     int count = 0, p = 0;
     const float *own_far = view->own_far;
     ints offsets = lane_numbers() * step;
@@ -122,8 +121,8 @@ INLINE void split_rivals(const pz_view *view, int step, pz_list *list, const pz_
     const int32_t *offset = terms->offset + list->first;
     int32_t *split = terms->split + list->first;
     int splits = 0, shift = __builtin_ctz(step);
-    for (int at = 1, before = view->class_at[offset[0] >> shift]; at < list->rivals; at++) {
-        int class = view->class_at[offset[at] >> shift];
+    for (int at = 1, before = view->class_end[offset[0] >> shift]; at < list->rivals; at++) {
+        int class = view->class_end[offset[at] >> shift];
         split[splits] = at;
         splits += class != before;
         before = class;
@@ -134,6 +133,10 @@ INLINE void split_rivals(const pz_view *view, int step, pz_list *list, const pz_
 
 static void list_rows(pz_view *view, pz_setting setting, const pz_slots *halves, const int *rows, int count,
                       const pz_terms *terms) {
+    if (setting.arithmetic == PZ_SUM_8) {
+        list_dense_rows(view, halves, rows, count, terms);
+        return;
+    }
     const float *parts[PZ_MAX_SIZE + 1] = {view->base};
     /* A 16-bit panel holds the root of the own class's mean square, which fits, in place of their sum's. */
     float own_bits =
@@ -161,7 +164,7 @@ static void list_rows(pz_view *view, pz_setting setting, const pz_slots *halves,
             else
                 value_sum_32(view, list, terms->value + list->first);
             if (view->problem->classes > 2 && setting.arithmetic != PZ_MIN_16)
-                split_rivals(view, panel_step(setting.arithmetic), list, terms);
+                split_rivals(view, panel_step(view, setting.arithmetic), list, terms);
         }
     }
 }

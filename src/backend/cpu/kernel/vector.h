@@ -22,12 +22,14 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define EACH(index, count) UNROLLED for (int index = 0; (index) < (count); (index)++)
 #define VECTOR(bytes, alignment) __attribute__((vector_size(bytes), aligned(alignment), may_alias))
 
 typedef float floats VECTOR(4 * LANES, 4);
 typedef int32_t ints VECTOR(4 * LANES, 4);
 typedef uint32_t words VECTOR(4 * LANES, 4);
 typedef int16_t shorts VECTOR(4 * LANES, 2);
+typedef uint16_t unsigned_shorts VECTOR(4 * LANES, 2);
 typedef double doubles VECTOR(4 * LANES, 8);
 typedef float half_floats VECTOR(2 * LANES, 4);
 
@@ -54,6 +56,13 @@ INLINE ints truncated(floats x) {
 /* Two vectors of 16-bit numbers in 32-bit lanes become one, taking turns. */
 INLINE shorts interleaved(ints even, ints odd) {
     return (shorts)((words)even | (words)odd << 16);
+}
+
+/* The first `count` of `front`, and then the first of `back`. */
+INLINE doubles spliced(doubles front, const double *back, int count) {
+    EACH (l, LANES / 2)
+        front[l] = l < count ? front[l] : back[l - count];
+    return front;
 }
 
 #ifdef X86

@@ -14,10 +14,30 @@
 
 LANEWISE(floats, lesser, a[l] < b[l] ? a[l] : b[l])
 LANEWISE(floats, greater, a[l] > b[l] ? a[l] : b[l])
+LANEWISE(ints, greater_ints, a[l] > b[l] ? a[l] : b[l])
 LANEWISE(shorts, lesser_shorts, a[l] < b[l] ? a[l] : b[l])
 LANEWISE(shorts, greater_shorts, a[l] > b[l] ? a[l] : b[l])
 /* The product over 65,536, rounded down. */
 LANEWISE(shorts, high_product, (int16_t)(a[l] * b[l] >> 16))
+
+#define PANEL_BITS 8    /* in an unsigned byte that add_byte_products takes */
+#define BYTE_CYCLES 6.0 /* roughly what it costs */
+
+/* Adds to each lane the products of its four unsigned and four signed bytes. */
+INLINE ints add_byte_products(ints sum, ints natural, ints whole) {
+    EACH (k, 4)
+        sum += (natural >> 8 * k & 255) * ((ints)((words)whole << (24 - 8 * k)) >> 24);
+    return sum;
+}
+
+INLINE void store_bytes(int8_t *bytes, ints x) {
+    EACH (l, LANES)
+        bytes[l] = (int8_t)x[l];
+}
+
+INLINE floats joined(half_floats low, half_floats high) {
+    return (floats){low[0], low[1], high[0], high[1]};
+}
 
 INLINE floats square_root(floats x) {
     return (floats){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};

@@ -3,6 +3,7 @@
 #define PZ_CPU_VECTOR_X86_H
 
 #include <immintrin.h>
+#include <string.h>
 
 /* NOLINTBEGIN(portability-simd-intrinsics) */
 
@@ -26,11 +27,52 @@ INLINE shorts greater_shorts(shorts a, shorts b) {
     return (shorts)X86(max_epi16)((X86_INTEGERS)a, (X86_INTEGERS)b);
 }
 
+INLINE ints greater_ints(ints a, ints b) {
+#if LANES > 4
+    return (ints)X86(max_epi32)((X86_INTEGERS)a, (X86_INTEGERS)b);
+#else
+    return (ints)either(a > b, (floats)a, (floats)b);
+#endif
+}
+
 INLINE shorts high_product(shorts a, shorts b) {
     return (shorts)X86(mulhi_epi16)((X86_INTEGERS)a, (X86_INTEGERS)b);
 }
 
+#ifdef __AVX512VNNI__
+#define PANEL_BITS 8
+#define BYTE_CYCLES 0.5
+INLINE ints add_byte_products(ints sum, ints natural, ints whole) {
+    /* Given the intrinsic, GCC 12 copies every sum to another register and back. */
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(natural), "v"(whole));
+    return sum;
+}
+#elif LANES > 4
+#define PANEL_BITS 7 /* so that two products fit in 16 bits */
+#define BYTE_CYCLES 1.1
+INLINE ints add_byte_products(ints sum, ints natural, ints whole) {
+    X86_INTEGERS twos = X86(maddubs_epi16)((X86_INTEGERS)natural, (X86_INTEGERS)whole);
+    return sum + (ints)X86(madd_epi16)(twos, X86(set1_epi16)(1));
+}
+#else
+#define PANEL_BITS 8
+#define BYTE_CYCLES 2.0
+INLINE ints add_byte_products(ints sum, ints natural, ints whole) {
+    shorts low = (shorts)((unsigned_shorts)whole << 8) >> 8, high = (shorts)whole >> 8;
+    return sum + (ints)_mm_madd_epi16((__m128i)((unsigned_shorts)natural & 255), (__m128i)low) +
+           (ints)_mm_madd_epi16((__m128i)((unsigned_shorts)natural >> 8), (__m128i)high);
+}
+#endif
+
 #if LANES == 16
+
+INLINE floats joined(half_floats low, half_floats high) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+}
+
+INLINE void store_bytes(int8_t *bytes, ints x) {
+    _mm_storeu_si128((__m128i *)bytes, _mm512_cvtepi32_epi8((__m512i)x));
+}
 
 #define FOLD(name, operation)                                                                                \
     INLINE float name(floats x) {                                                                            \
@@ -76,6 +118,20 @@ INLINE uint32_t negative_shorts(shorts x) {
     __m128i bytes = _mm_packs_epi16(((const __m128i *)&x)[0],
                                     LANES == 8 ? ((const __m128i *)&x)[LANES / 8] : _mm_setzero_si128());
     return (uint32_t)_mm_movemask_epi8(bytes);
+}
+
+INLINE floats joined(half_floats low, half_floats high) {
+#if LANES == 8
+    return _mm256_set_m128(high, low);
+#else
+    return (floats){low[0], low[1], high[0], high[1]};
+#endif
+}
+
+INLINE void store_bytes(int8_t *bytes, ints x) {
+    __m128i halves = _mm_packs_epi32(((const __m128i *)&x)[0], ((const __m128i *)&x)[LANES / 8]);
+    __m128i packed = _mm_packs_epi16(halves, halves);
+    memcpy(bytes, &packed, LANES);
 }
 
 INLINE unsigned at_most(floats a, floats b) {

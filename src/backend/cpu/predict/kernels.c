@@ -7,7 +7,6 @@
 
 enum { VECTORS = LANES == 16 ? 4 : 2, WIDTH = VECTORS * LANES, STRETCH = 8 * LANES, HALF = LANES / 2 };
 
-#define EACH(index, count) UNROLLED for (int index = 0; index < (count); index++)
 #define DOUBLES(pointer) (*(const doubles *)(pointer))
 
 /* Adds the two products of 16-bit numbers in each 32-bit lane to `sum`. */
@@ -15,7 +14,7 @@ INLINE words add_products(words sum, shorts a, shorts b) {
 #ifdef X86
     return sum + (words)X86(madd_epi16)((X86_INTEGERS)a, (X86_INTEGERS)b);
 #else
-    EACH(l, LANES) {
+    EACH (l, LANES) {
         sum[l] += (uint32_t)(a[2 * l] * b[2 * l] + a[2 * l + 1] * b[2 * l + 1]);
     }
     return sum;
@@ -37,7 +36,7 @@ static pz_rounded round_position(const double *position, int features, double un
             __builtin_convertvector(__builtin_convertvector(whole, half_ints), half_shorts);
     }
     double square = 0, residue = 0;
-    EACH(l, HALF) {
+    EACH (l, HALF) {
         square += squares[l];
         residue += residues[l];
     }
@@ -54,7 +53,7 @@ typedef struct {
 
 INLINE void store(const block *at, int query, const floats *distance) {
     floats least = FLOATS(at->least + query * LANES);
-    EACH(v, VECTORS) {
+    EACH (v, VECTORS) {
         FLOATS(at->distance + (size_t)query * at->slots + v * LANES) = distance[v];
         least = lesser(least, distance[v]);
     }
@@ -67,17 +66,17 @@ INLINE void measure_floats(const block *at, int count) {
         ptrdiff_t end = MIN(first + PZ_FLOAT_RUN, at->steps);
         for (ptrdiff_t s = first; s < end; s++) {
             __builtin_prefetch(at->ahead + s * 64, 0, 2);
-            EACH(q, count) {
+            EACH (q, count) {
                 floats own = all(((const float *)at->queries)[(ptrdiff_t)q * at->stride + s]);
-                EACH(v, VECTORS) {
+                EACH (v, VECTORS) {
                     floats apart = FLOATS(at->panel + s * WIDTH + v * LANES) - own;
                     sum[q][v] += apart * apart;
                 }
             }
         }
-        EACH(q, count) {
+        EACH (q, count) {
             floats *total = (floats *)(at->distance + (size_t)q * at->slots);
-            EACH(v, VECTORS) {
+            EACH (v, VECTORS) {
                 if (first > 0)
                     sum[q][v] += total[v];
                 if (end < at->steps)
@@ -93,17 +92,17 @@ INLINE void measure_shorts(const block *at, int count, const float *from_origin,
     words sum[PZ_QUERY_GROUP][VECTORS] = {0};
     for (ptrdiff_t s = 0; s < at->steps; s++) {
         __builtin_prefetch(at->ahead + s * 64, 0, 2);
-        EACH(q, count) {
+        EACH (q, count) {
             ints own = at->queries[(ptrdiff_t)q * at->stride + s] + (ints){0};
-            EACH(v, VECTORS) {
+            EACH (v, VECTORS) {
                 sum[q][v] =
                     add_products(sum[q][v], (shorts)INTS(at->panel + s * WIDTH + v * LANES), (shorts)own);
             }
         }
     }
-    EACH(q, count) {
+    EACH (q, count) {
         floats distance[VECTORS];
-        EACH(v, VECTORS) {
+        EACH (v, VECTORS) {
             distance[v] =
                 __builtin_convertvector((ints)sum[q][v], floats) * factor + FLOATS(from_origin + v * LANES);
         }
@@ -152,12 +151,12 @@ INLINE bool add_stretch(const float *distance, int vectors, float least, float l
                         float *nearest) {
     const floats *each = (const floats *)distance;
     floats low = each[0], terms = {0};
-    EACH(v, vectors) {
+    EACH (v, vectors) {
         low = lesser(low, each[v]);
     }
     if (!at_most(low, all(limit)))
         return false;
-    EACH(v, vectors) {
+    EACH (v, vectors) {
         terms += power_of_two(greater(least - each[v], all(-100)));
     }
     *sum += sum_of(terms);
