@@ -35,7 +35,9 @@ typedef struct {
 #define GATHER(in) const arguments gathered = {job PZ_BUFFERS(AS_VALUE)}, *in = &gathered
 
 #define EACH(index, count) UNROLL for (int index = 0; index < (count); index++)
-#define EACH_VECTOR(r, v) EACH(r, PZ_HEIGHT) EACH(v, VECTORS)
+#define EACH_VECTOR(r, v)                                                                                    \
+    EACH (r, PZ_HEIGHT)                                                                                      \
+        EACH (v, VECTORS)
 /* The work-item's share of the halves. Counting rounds lets the compiler see when there is only one. */
 #define EACH_HALF(h)                                                                                         \
     ROLLED for (int h = ITEM, round = 0; round < HALVES && h < HALVES; h += PZ_ITEMS, round += PZ_ITEMS)
@@ -53,7 +55,7 @@ typedef union {
 
 PZ_FUNCTION ints counting_from(int first) {
     int_lanes numbers;
-    EACH(l, PZ_WIDTH) {
+    EACH (l, PZ_WIDTH) {
         numbers.lane[l] = l;
     }
     return numbers.all + first;
@@ -62,7 +64,7 @@ PZ_FUNCTION ints counting_from(int first) {
 PZ_FUNCTION bool any_flag(ints flags) {
     int_lanes lanes = {flags};
     int all = 0;
-    EACH(l, PZ_WIDTH) {
+    EACH (l, PZ_WIDTH) {
         all |= lanes.lane[l];
     }
     return all != 0;
@@ -71,7 +73,7 @@ PZ_FUNCTION bool any_flag(ints flags) {
 PZ_FUNCTION int count_flags(ints flags) {
     int_lanes lanes = {flags};
     int count = 0;
-    EACH(l, PZ_WIDTH) {
+    EACH (l, PZ_WIDTH) {
         count += popcount(lanes.lane[l]);
     }
     return count;
@@ -139,7 +141,7 @@ PZ_FUNCTION slice add_terms(slice sum, PZ_GLOBAL const floats *table, half_set s
     ROLLED
     for (int left = HALF_TERMS(set) - from; left > 0; left--, term += HALVES) {
         PZ_GLOBAL const floats *entry = table + (pz_u32)*term;
-        EACH(s, SLICE_VECTORS) {
+        EACH (s, SLICE_VECTORS) {
             sum.part[s] = sum.part[s] + entry[s * PZ_RUN];
         }
     }
@@ -149,7 +151,7 @@ PZ_FUNCTION slice add_terms(slice sum, PZ_GLOBAL const floats *table, half_set s
 PZ_FUNCTION slice half_distances(PZ_GLOBAL const floats *table, half_set set) {
     PZ_GLOBAL const floats *entry = table + (pz_u32)HALF_TERM(set, 0);
     slice sum;
-    EACH(s, SLICE_VECTORS) {
+    EACH (s, SLICE_VECTORS) {
         sum.part[s] = entry[s * PZ_RUN];
     }
     return add_terms(sum, table, set, 1);
@@ -157,7 +159,7 @@ PZ_FUNCTION slice half_distances(PZ_GLOBAL const floats *table, half_set set) {
 
 /* Distances are never NaN, so this needs none of fmin's care. */
 PZ_FUNCTION floats least_so_far(floats least, slice distances) {
-    EACH(s, SLICE_VECTORS) {
+    EACH (s, SLICE_VECTORS) {
         least = min(least, distances.part[s]);
     }
     return least;
@@ -166,7 +168,7 @@ PZ_FUNCTION floats least_so_far(floats least, slice distances) {
 PZ_FUNCTION float least_lane(floats values) {
     float_lanes lanes = {values};
     float least = lanes.lane[0];
-    EACH(l, PZ_WIDTH) {
+    EACH (l, PZ_WIDTH) {
         least = min(least, lanes.lane[l]);
     }
     return least;

@@ -38,9 +38,9 @@ PZ_FUNCTION float find_shift(const arguments *in, int slot, half_set set) {
 
 PZ_FUNCTION void fill_panel(const arguments *in, PZ_LOCAL kernel_panel *panel, int number, slice distances,
                             float shift) {
-    EACH(s, SLICE_VECTORS) {
+    EACH (s, SLICE_VECTORS) {
         float_lanes kernels = {EXP2(distances.part[s] * -in->job.sharpness + shift)};
-        EACH(l, PZ_WIDTH) {
+        EACH (l, PZ_WIDTH) {
             panel->numbers[s * PZ_WIDTH + l][number] = kernels.lane[l];
         }
     }
@@ -52,7 +52,7 @@ PZ_FUNCTION void multiply(block_sums *sums, PZ_LOCAL const kernel_panel *panel, 
     UNROLL_TWICE
     for (int j = first; j < end; j++) {
         floats b[VECTORS];
-        EACH(v, VECTORS) {
+        EACH (v, VECTORS) {
             b[v] = panel->vectors[j][column + v * PZ_ACROSS];
         }
         EACH_VECTOR(r, v) {

@@ -26,7 +26,7 @@ PZ_FUNCTION slice subset_distances(const arguments *in, subset set, int slot, in
 
 PZ_FUNCTION float sum_between(slice kernels, int first, int end) {
     float_lanes sums = {FLOATS(0)};
-    EACH(s, SLICE_VECTORS) {
+    EACH (s, SLICE_VECTORS) {
         /* 1 between the two, and 0 elsewhere. Comparisons would use up the mask registers of AMD's GPUs. */
         floats position = AS_FLOATS(counting_from(s * PZ_WIDTH));
         floats inside = min(position - (float)(first - 1), FLOATS((float)end) - position);
@@ -34,7 +34,7 @@ PZ_FUNCTION float sum_between(slice kernels, int first, int end) {
     }
     UNROLL
     for (int step = PZ_WIDTH / 2; step > 0; step /= 2)
-        EACH(l, step) {
+        EACH (l, step) {
             sums.lane[l] += sums.lane[l + step];
         }
     return sums.lane[0];
@@ -51,7 +51,7 @@ PZ_FUNCTION bool surely_wrong(const arguments *in, subset set, int slot) {
     bool wrong = false;
     for (int first = 0, at = 0, start = 0; first < in->job.cases && !wrong; first += PZ_SLICE) {
         slice kernels = subset_distances(in, set, slot, first);
-        EACH(s, SLICE_VECTORS) {
+        EACH (s, SLICE_VECTORS) {
             kernels.part[s] = EXP2(least - kernels.part[s]);
         }
         for (; at < in->job.classes; at++) {

@@ -41,7 +41,7 @@ PZ_FUNCTION ints subsets_of_size(const arguments *in, int block, int size, PZ_LO
             continue;
         if (is_late(halves + row, bar_of(in, in->tile_bars, size)))
             *late |= ((1 << VECTORS) - 1) << (r * VECTORS);
-        EACH(v, VECTORS) {
+        EACH (v, VECTORS) {
             int at = PZ_ROWS + block_column(block) + v * VECTOR_STEP;
             flags = flags |
                     ((LOAD(halves + at) == rest) & (LOAD(edge + at) > edge[row]) & (1 << (r * VECTORS + v)));

@@ -16,9 +16,10 @@
     X(CreateContext)                                                                                         \
     X(ReleaseContext)                                                                                        \
     X(CreateCommandQueue)                                                                                    \
-    X(ReleaseCommandQueue) X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo)                 \
-        X(ReleaseProgram) X(CreateKernel) X(ReleaseKernel) X(SetKernelArg) X(CreateBuffer)                   \
-            X(ReleaseMemObject) X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueNDRangeKernel) X(Finish)
+    X(ReleaseCommandQueue)                                                                                   \
+    X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel)      \
+        X(ReleaseKernel) X(SetKernelArg) X(CreateBuffer) X(ReleaseMemObject) X(EnqueueWriteBuffer)           \
+            X(EnqueueReadBuffer) X(EnqueueNDRangeKernel) X(Finish)
 
 typedef struct {
 #define PZ_AS_POINTER(name) __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses) */
