@@ -8,18 +8,15 @@
 
 #include "engine/backend.h"
 
+/* clang-format off */
 #define PZ_OPENCL_FUNCTIONS(X)                                                                               \
-    X(GetPlatformIDs)                                                                                        \
-    X(GetPlatformInfo)                                                                                       \
-    X(GetDeviceIDs)                                                                                          \
-    X(GetDeviceInfo)                                                                                         \
-    X(CreateContext)                                                                                         \
-    X(ReleaseContext)                                                                                        \
-    X(CreateCommandQueue)                                                                                    \
-    X(ReleaseCommandQueue)                                                                                   \
-    X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel)      \
-        X(ReleaseKernel) X(SetKernelArg) X(CreateBuffer) X(ReleaseMemObject) X(EnqueueWriteBuffer)           \
-            X(EnqueueReadBuffer) X(EnqueueNDRangeKernel) X(Finish)
+    X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo)                                    \
+    X(CreateContext) X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue)                          \
+    X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram)                      \
+    X(CreateKernel) X(ReleaseKernel) X(SetKernelArg) X(CreateBuffer)                                         \
+    X(ReleaseMemObject) X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueNDRangeKernel)                   \
+    X(Finish)
+/* clang-format on */
 
 typedef struct {
 #define PZ_AS_POINTER(name) __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses) */
