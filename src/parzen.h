@@ -125,11 +125,23 @@ const pz_subset *pz_result_top(const pz_result *result, size_t rank);
 const pz_subset *pz_result_best_by_size(const pz_result *result, size_t index);
 void pz_result_free(pz_result *result);
 
+/* Validation: everything that learns is done afresh on each split's training part, and tested on the rest. */
+
+typedef struct pz_validation pz_validation;
+
+/* The table must outlive the validation. */
+pz_validation *pz_validate(const pz_table *table, const pz_options *options, const pz_observer *observer,
+                           pz_error *error);
+/* The mean over the repeats, as a fraction. The JSON report has the other statistics. */
+double pz_validation_accuracy(const pz_validation *validation, bool balanced);
+void pz_validation_free(pz_validation *validation);
+
 /* Reports. Each returns text that the caller releases with pz_text_free. */
 
 typedef enum { PZ_FORMAT_TEXT, PZ_FORMAT_JSON, PZ_FORMAT_CSV } pz_format;
 
 char *pz_result_report(const pz_result *result, pz_format format);
+char *pz_validation_report(const pz_validation *validation, pz_format format);
 /* Lists the devices of this machine, and why any back end has none. */
 char *pz_devices_report(const pz_options *options, pz_format format);
 /* Times the same searches on each device alone and on all together. With a NULL table it generates some. */

@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include <math.h>
+
 #include "parzen.h"
 
 static int append(const char *bytes, size_t count, void *out) {
@@ -47,6 +49,10 @@ void pz_json_item(GString *out, json_t *value) {
 
 void pz_json_close_list(GString *out) {
     g_string_append(out, "\n  ]");
+}
+
+json_t *pz_json_number(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
 }
 
 json_t *pz_json_text(const char *text) {

@@ -15,6 +15,8 @@ void pz_json_item(GString *out, json_t *value);
 void pz_json_open_list(GString *out, const char *name);
 void pz_json_close_list(GString *out);
 
+/* Null for NaN. */
+json_t *pz_json_number(double number);
 /* A string from text that need not be valid UTF-8, such as a file name. */
 json_t *pz_json_text(const char *text);
 

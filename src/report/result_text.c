@@ -4,11 +4,21 @@
 #include "base/text.h"
 #include "report/truth.h"
 
-static char *names_of(const pz_table *table, const pz_subset *subset, const char *separator) {
+char *pz_features_text(const pz_table *table, const int *features, size_t size, const char *separator) {
     GString *names = g_string_new("");
-    for (size_t q = 0; q < subset->size; q++)
-        g_string_append(g_string_append(names, q ? separator : ""), table->feature_name[subset->features[q]]);
+    for (size_t q = 0; q < size; q++)
+        g_string_append(g_string_append(names, q ? separator : ""), table->feature_name[features[q]]);
     return g_string_free(names, FALSE);
+}
+
+static char *names_of(const pz_table *table, const pz_subset *subset, const char *separator) {
+    return pz_features_text(table, subset->features, subset->size, separator);
+}
+
+char *pz_csv_of(const pz_grid *grid) {
+    GString *out = g_string_new("");
+    pz_grid_print_csv(grid, out);
+    return g_string_free(out, FALSE);
 }
 
 static void print_winner(const pz_result *result, GString *out) {
@@ -33,14 +43,17 @@ static void print_winner(const pz_result *result, GString *out) {
 }
 
 static void print_subsets(const pz_result *result, const GArray *list, GString *out) {
-    bool ranked = list == result->top;
+    bool ranked = list == result->top, widths = result->best_by_sigma->len > 0;
     g_autoptr(pz_grid) grid = pz_grid_new();
-    pz_grid_titles(grid, ranked ? ">rank|>correct|>score|>balanced|features"
-                                : ">size|>correct|>score|>balanced|features");
+    pz_grid_figure(grid, ranked ? "rank" : "size");
+    pz_grid_titles(grid, widths ? ">sigma|>correct|>score|>balanced|features"
+                                : ">correct|>score|>balanced|features");
     for (guint s = 0; s < list->len; s++) {
         const pz_subset *subset = &g_array_index(list, pz_subset, s);
         g_autofree char *names = names_of(result->table, subset, ", ");
         pz_grid_figure(grid, "%zu", ranked ? s + 1 : subset->size);
+        if (widths)
+            pz_grid_figure(grid, "%s", pz_number_text("%g", subset->sigma).text);
         pz_grid_figure(grid, "%zu", subset->correct);
         pz_grid_figure(grid, "%s", pz_percent_text(subset->accuracy).text);
         pz_grid_figure(grid, "%s", pz_percent_text(subset->balanced_accuracy).text);
@@ -50,15 +63,36 @@ static void print_subsets(const pz_result *result, const GArray *list, GString *
     pz_grid_print(grid, out);
 }
 
-static void print_shares(const pz_result *result, GString *out) {
+static void print_prefiltered(const pz_result *result, GString *out) {
+    g_autoptr(pz_grid) grid = pz_grid_new();
+    pz_grid_titles(grid, ">criterion|>p|>correlation|feature");
+    for (guint at = 0; at < result->prefiltered->len; at++) {
+        const pz_filtered *one = &g_array_index(result->prefiltered, pz_filtered, at);
+        pz_grid_figure(grid, "%s", pz_number_text("%.3f", one->criterion).text);
+        pz_grid_figure(grid, "%s", pz_number_text("%.2g", one->p).text);
+        pz_grid_figure(grid, "%s", pz_number_text("%.3f", one->correlation).text);
+        pz_grid_text(grid, result->table->feature_name[one->feature]);
+        pz_grid_end_row(grid);
+    }
+    pz_grid_print(grid,
+                  g_string_append(out, "\nKept by the prefilter, in order (the p-values only describe)\n"));
+}
+
+void pz_print_shares(const GArray *shares, GString *out) {
+    if (shares->len == 0)
+        return;
+    double subsets = 0;
+    for (guint d = 0; d < shares->len; d++)
+        subsets += g_array_index(shares, pz_share, d).subsets;
+    g_string_append_c(out, '\n');
     g_autoptr(pz_grid) grid = pz_grid_new();
     pz_grid_titles(grid, "device|>share|>subsets/s|name");
-    for (guint d = 0; d < result->shares->len; d++) {
-        const pz_share *share = &g_array_index(result->shares, pz_share, d);
+    for (guint d = 0; d < shares->len; d++) {
+        const pz_share *share = &g_array_index(shares, pz_share, d);
         g_autofree char *label = g_strdup_printf("%s:%d", share->device.backend->name, share->device.index);
         g_autofree char *name = g_strdup_printf("%s (%s)", share->device.name, share->device.detail);
         pz_grid_text(grid, label);
-        pz_grid_figure(grid, "%s", pz_percent_text(share->subsets / (double)result->plan.subsets).text);
+        pz_grid_figure(grid, "%s", pz_percent_text(share->subsets / MAX(subsets, 1)).text);
         pz_grid_figure(grid, "%s", pz_rate_text(share->subsets / MAX(share->seconds, 1e-6)).text);
         pz_grid_text(grid, name);
         pz_grid_end_row(grid);
@@ -69,8 +103,15 @@ static void print_shares(const pz_result *result, GString *out) {
 static void print_settings(const pz_result *result, GString *out) {
     g_autofree char *priors = pz_option_choice("priors", result->options->priors);
     g_autofree char *scale = pz_option_choice("scale", result->options->scale);
-    g_string_append_printf(out, "Sigma %s, %s priors, scale %s; each ",
-                           pz_number_text("%g", result->options->sigma).text, priors, scale);
+    int classifier = result->options->classifier;
+    if (classifier == PZ_CLASSIFIER_PNN)
+        g_string_append_printf(out, "Sigma %s, ", pz_number_text("%g", result->options->sigma).text);
+    if (classifier == PZ_CLASSIFIER_KNN || classifier == PZ_CLASSIFIER_SVM)
+        g_string_append_printf(out, "Scale %s; each ", scale);
+    else if (classifier == PZ_CLASSIFIER_PNN)
+        g_string_append_printf(out, "%s priors, scale %s; each ", priors, scale);
+    else
+        g_string_append_printf(out, "With %s priors; each ", priors);
     if (result->table->groups)
         pz_append_printable(g_string_append(out, "group of '"), result->table->group_name);
     g_string_append(out, result->table->groups ? "' held out in turn.\n" : "case held out in turn.\n");
@@ -85,11 +126,18 @@ char *pz_result_text(const pz_result *result) {
         g_string_append_printf(out, "\nRanking, by %sselection score\n", balanced ? "balanced " : "");
         print_subsets(result, result->top, out);
         print_subsets(result, result->best_by_size, g_string_append(out, "\nBest of each size\n"));
-        print_shares(result, g_string_append_c(out, '\n'));
-        g_string_append_printf(out, "\nSearched %s subsets in %s: sizes %d to %d (set by %s) of %d features.",
-                               pz_count_text(plan->subsets).text, pz_duration_text(result->seconds).text,
-                               plan->min_size, plan->max_size, plan->size_reason,
-                               plan->features + plan->kept);
+        if (result->best_by_sigma->len)
+            print_subsets(result, result->best_by_sigma, g_string_append(out, "\nBest for each sigma\n"));
+        if (result->prefiltered->len)
+            print_prefiltered(result, out);
+        pz_print_shares(result->shares, out);
+        g_string_append_printf(out, "\nSearched %s subsets in %s: ", pz_count_text(plan->subsets).text,
+                               pz_duration_text(result->seconds).text);
+        if (result->description)
+            g_string_append_printf(out, "%s.", result->description);
+        else
+            g_string_append_printf(out, "sizes %d to %d (set by %s) of %d features.", plan->min_size,
+                                   plan->max_size, plan->size_reason, plan->features + plan->kept);
     }
     print_settings(result, g_string_append_c(out, '\n'));
     return g_string_free(out, FALSE);
@@ -97,19 +145,20 @@ char *pz_result_text(const pz_result *result) {
 
 char *pz_result_csv(const pz_result *result) {
     g_autoptr(pz_grid) grid = pz_grid_new();
-    pz_grid_titles(grid, "rank|size|correct|selection_score|balanced_selection_score|features");
+    pz_grid_figure(grid, "rank,size,correct,selection_score,balanced_selection_score");
+    pz_grid_titles(grid, result->options->sigmas ? "sigma|features" : "features");
     const pz_subset *subset = NULL;
     for (size_t rank = 0; (subset = pz_result_top(result, rank)); rank++) {
         g_autofree char *names = names_of(result->table, subset, ",");
         pz_grid_figure(grid, "%zu,%zu,%zu,%s,%s", rank + 1, subset->size, subset->correct,
                        pz_number_text("%.6f", subset->accuracy).text,
                        pz_number_text("%.6f", subset->balanced_accuracy).text);
+        if (result->options->sigmas)
+            pz_grid_figure(grid, "%s", pz_number_text("%g", subset->sigma).text);
         pz_grid_text(grid, names);
         pz_grid_end_row(grid);
     }
-    GString *out = g_string_new("");
-    pz_grid_print_csv(grid, out);
-    return g_string_free(out, FALSE);
+    return pz_csv_of(grid);
 }
 
 char *pz_result_report(const pz_result *result, pz_format format) {

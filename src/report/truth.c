@@ -3,6 +3,7 @@
 #include "base/grid.h"
 #include "base/text.h"
 #include "pnn/reference.h"
+#include "study/validation.h"
 
 enum { MOST_COLUMNS = 30, CASES_PER_FEATURE = 20, CLASSES_NAMED = 5 };
 
@@ -15,6 +16,8 @@ pz_truth pz_truth_of(const pz_table *table, const int *predicted, size_t count) 
                       g_new0(size_t, table->classes)};
     for (size_t i = 0; i < count; i++) {
         int label = table->label[i % table->cases];
+        if (predicted[i] == PZ_UNTESTED)
+            continue;
         row_of(&truth, label)[predicted[i] == PZ_TIE ? table->classes : predicted[i]]++;
         truth.cases[label]++;
     }
@@ -78,6 +81,16 @@ void pz_truth_print_cautions(const pz_truth *truth, double features, GString *ou
         g_string_append_printf(
             out, "Caution: %zu cases are fewer than %d for each feature used, which invites overfitting.\n",
             truth->table->cases, CASES_PER_FEATURE);
+}
+
+json_t *pz_truth_cautions_json(const pz_truth *truth, double features) {
+    g_autoptr(GString) text = g_string_new("");
+    pz_truth_print_cautions(truth, features, text);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text->str), "\n", -1);
+    json_t *list = json_array();
+    for (char **line = lines; *line; line++)
+        json_array_append_new(list, json_string(*line));
+    return list;
 }
 
 json_t *pz_truth_json(const pz_truth *truth) {

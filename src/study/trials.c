@@ -42,9 +42,8 @@ static void narrow_plan(pz_trial *trial, const pz_recipe *recipe) {
         pz_prefilter(plan, trial->table, recipe->options, trial->prefiltered);
     if (plan->features + plan->kept == 0) /* any will do, as it tells nothing */
         plan->columns[plan->features++] = whole->columns[0];
-    int lost = whole->kept - plan->kept;
-    plan->max_size = CLAMP(whole->max_size - lost, 1, plan->features + plan->kept);
-    plan->min_size = CLAMP(whole->min_size - lost, 1, plan->max_size);
+    plan->max_size = MIN(whole->max_size, plan->features + plan->kept);
+    plan->min_size = CLAMP(MAX(recipe->options->min_size, plan->kept), 1, plan->max_size);
 }
 
 static void begin_trial(void *context, size_t index, int threads G_GNUC_UNUSED) {
