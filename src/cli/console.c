@@ -52,7 +52,8 @@ static char *describe(const pz_progress *progress) {
     GString *line = g_string_new("");
     g_string_printf(line, "%s", pz_percent_text(progress->done / progress->total).text);
     if (rate > 0)
-        g_string_append_printf(line, ", %s %s/s, %s left", pz_rate_text(rate).text, progress->unit,
+        g_string_append_printf(line, ", %s%s%s/s, %s left", pz_rate_text(rate).text,
+                               *progress->unit ? " " : "", progress->unit,
                                pz_duration_text((progress->total - progress->done) / rate).text);
     if (progress->remark[0])
         pz_append_printable(g_string_append(line, ", "), progress->remark);

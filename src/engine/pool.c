@@ -1,8 +1,5 @@
 #include "engine/pool.h"
 
-#include <limits.h>
-#include <string.h>
-
 #include "base/error.h"
 #include "base/observer.h"
 #include "base/parallel.h"
@@ -61,42 +58,6 @@ static pz_worker *worker_open(const pz_pool *pool, const pz_device *device, pz_e
     return worker;
 }
 
-static void listing_clear(void *listing) {
-    g_array_unref(((pz_listing *)listing)->devices);
-}
-
-GArray *pz_list_devices(const pz_backend *const *backends, const pz_options *options) {
-    GArray *listings = g_array_new(FALSE, FALSE, sizeof(pz_listing));
-    g_array_set_clear_func(listings, listing_clear);
-    for (; *backends; backends++) {
-        pz_listing listing = {.backend = *backends, .devices = g_array_new(FALSE, FALSE, sizeof(pz_device))};
-        listing.backend->list(options, listing.devices, &listing.error);
-        g_array_append_val(listings, listing);
-    }
-    return listings;
-}
-
-static bool same_card(const pz_device *a, const pz_device *b) {
-    if (a->uuid[0] && b->uuid[0])
-        return strcmp(a->uuid, b->uuid) == 0;
-    return a->pci[0] && strcmp(a->pci, b->pci) == 0;
-}
-
-const char *pz_auto_skips(const GArray *listings, const pz_device *device) {
-    const pz_listing *listing = &g_array_index(listings, pz_listing, 0);
-    if (device->unusable[0])
-        return device->unusable;
-    if (device->is_host && device->backend != listing->backend)
-        return "it is the processor that the CPU threads use";
-    for (; listing->backend != device->backend; listing++)
-        for (guint d = 0; d < listing->devices->len; d++) {
-            const pz_device *earlier = &g_array_index(listing->devices, pz_device, d);
-            if (!earlier->unusable[0] && same_card(earlier, device))
-                return "another back end drives the same card";
-        }
-    return NULL;
-}
-
 static void arrival_free(void *data) {
     worker_free(((arrival *)data)->worker);
     g_free(data);
@@ -150,58 +111,6 @@ void pz_pool_update(pz_pool *pool, double worked, double ahead, const pz_observe
             pz_notify(observer, "%s.", next->error.message);
 }
 
-static bool holds(const pz_pool *pool, const pz_device *device) {
-    for (guint w = 0; w < pool->workers->len; w++) {
-        const pz_device *open = &pz_pool_worker(pool, w)->device;
-        if (open->backend == device->backend && open->index == device->index)
-            return true;
-    }
-    return false;
-}
-
-static const pz_backend *backend_named(const pz_pool *pool, const char *name, pz_error *error) {
-    g_autoptr(GString) known = g_string_new("auto, or a list of ");
-    for (const pz_backend *const *backend = pool->backends; *backend; backend++) {
-        if (g_ascii_strcasecmp((*backend)->name, name) == 0)
-            return *backend;
-        g_string_append_printf(known, "%s, ", (*backend)->name);
-    }
-    pz_set_error(error, PZ_BAD_INPUT, "--devices: '%s' is no back end; give %seach with an optional :NUMBER",
-                 name, known->str);
-    return NULL;
-}
-
-/* Opens what one entry such as "cuda" or "opencl:1" names. */
-static bool open_named(pz_pool *pool, const char *entry, pz_error *error) {
-    g_auto(GStrv) words = g_strsplit(entry, ":", 2);
-    const pz_backend *backend = backend_named(pool, words[0] ? words[0] : "", error);
-    gint64 only = -1;
-    if (!backend)
-        return false;
-    if (words[1] && !g_ascii_string_to_signed(words[1], 10, 0, INT_MAX, &only, NULL))
-        return pz_fail(error, PZ_BAD_INPUT, "--devices: in '%s', '%s' is no device number", entry, words[1]);
-
-    g_autoptr(GArray) devices = g_array_new(FALSE, FALSE, sizeof(pz_device));
-    pz_error cause = {0};
-    if (!backend->list(pool->options, devices, &cause))
-        return pz_fail(error, PZ_BAD_INPUT, "--devices: there is no %s device: %s", backend->name,
-                       cause.message);
-    if (only >= devices->len)
-        return pz_fail(error, PZ_BAD_INPUT, "--devices: there is no %s; the last is %s:%u", entry,
-                       backend->name, devices->len - 1);
-    for (guint d = 0; d < devices->len; d++) {
-        const pz_device *device = &g_array_index(devices, pz_device, d);
-        if ((only >= 0 && only != d) || holds(pool, device))
-            continue;
-        pz_worker *worker = worker_open(pool, device, error);
-        if (!worker)
-            return false;
-        worker->named = !pool->may_grow;
-        g_ptr_array_add(pool->workers, worker);
-    }
-    return true;
-}
-
 pz_pool *pz_pool_new(const pz_backend *const *backends, const pz_options *options, pz_error *error) {
     g_autoptr(pz_pool) pool = g_atomic_rc_box_new0(pz_pool);
     pool->backends = backends;
@@ -209,14 +118,20 @@ pz_pool *pz_pool_new(const pz_backend *const *backends, const pz_options *option
     pool->options->threads = options->threads ? options->threads : pz_usable_threads();
     pool->workers = g_ptr_array_new_with_free_func(worker_free);
     pool->arrivals = g_async_queue_new_full(arrival_free);
-    pool->may_grow = !options->devices || g_ascii_strcasecmp(options->devices, "auto") == 0;
 
-    g_auto(GStrv) entries = g_strsplit(pool->may_grow ? backends[0]->name : options->devices, ",", -1);
-    if (!entries[0] && !open_named(pool, "", error))
+    g_autoptr(GArray) devices = pz_named_devices(backends, pool->options, error);
+    if (!devices)
         return NULL;
-    for (char **entry = entries; *entry; entry++)
-        if (!open_named(pool, g_strstrip(*entry), error))
+    pool->may_grow = devices->len == 0;
+    if (pool->may_grow && !backends[0]->list(pool->options, devices, error))
+        return NULL;
+    for (guint d = 0; d < devices->len; d++) {
+        pz_worker *worker = worker_open(pool, &g_array_index(devices, pz_device, d), error);
+        if (!worker)
             return NULL;
+        worker->named = !pool->may_grow;
+        g_ptr_array_add(pool->workers, worker);
+    }
     return g_steal_pointer(&pool);
 }
 

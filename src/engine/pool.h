@@ -2,7 +2,7 @@
 #ifndef PZ_ENGINE_POOL_H
 #define PZ_ENGINE_POOL_H
 
-#include "engine/backend.h"
+#include "engine/devices.h"
 #include "engine/schedule.h"
 
 typedef struct pz_worker pz_worker;
@@ -29,7 +29,6 @@ struct pz_worker {
 
 typedef struct pz_pool pz_pool;
 
-/* `backends` ends with NULL. The first is the processor's; where two see one card, the earlier gets it. */
 pz_pool *pz_pool_new(const pz_backend *const *backends, const pz_options *options, pz_error *error);
 /* Never waits for a device that is still being opened. */
 void pz_pool_free(pz_pool *pool);
@@ -43,17 +42,5 @@ pz_worker *pz_pool_worker(const pz_pool *pool, size_t index);
 /* Under "auto", begins to open the other devices once the work looks long enough, and admits those that
  * are ready. `worked` is the seconds since the last call and `ahead` those still expected. */
 void pz_pool_update(pz_pool *pool, double worked, double ahead, const pz_observer *observer);
-
-/* What a back end lists, or why it lists nothing. */
-typedef struct {
-    const pz_backend *backend;
-    GArray *devices; /* of pz_device */
-    pz_error error;
-} pz_listing;
-
-/* One pz_listing for each back end. */
-GArray *pz_list_devices(const pz_backend *const *backends, const pz_options *options);
-/* Why "auto" passes over one of the listed devices, or NULL if it uses it. */
-const char *pz_auto_skips(const GArray *listings, const pz_device *device);
 
 #endif

@@ -1,0 +1,23 @@
+/* Which devices there are, and which of them the option "devices" means.
+ * `backends` ends with NULL. The first is the processor's; where two see one card, the earlier gets it. */
+#ifndef PZ_ENGINE_DEVICES_H
+#define PZ_ENGINE_DEVICES_H
+
+#include "engine/backend.h"
+
+/* What a back end lists, or why it lists nothing. */
+typedef struct {
+    const pz_backend *backend;
+    GArray *devices; /* of pz_device */
+    pz_error error;
+} pz_listing;
+
+/* One pz_listing for each back end. */
+GArray *pz_list_devices(const pz_backend *const *backends, const pz_options *options);
+/* Why "auto" passes over one of the listed devices, or NULL if it uses it. */
+const char *pz_auto_skips(const GArray *listings, const pz_device *device);
+
+/* The pz_device of each that the option names: none under "auto". */
+GArray *pz_named_devices(const pz_backend *const *backends, const pz_options *options, pz_error *error);
+
+#endif
