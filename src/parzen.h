@@ -149,6 +149,21 @@ char *pz_bench_report(const pz_table *table, const pz_options *options, pz_forma
                       const pz_observer *observer, pz_error *error);
 void pz_text_free(char *text);
 
+/* Experiments. */
+
+typedef struct {
+    pz_format format;
+    /* Receives the plan of a dry run, or the summary of each design. It fills in `error` if it fails. */
+    bool (*report)(void *context, const char *text, pz_error *error);
+    void *context;
+} pz_delivery;
+
+/* Carries out the experiment file, or folder of results, at `path`, and writes the folder `output`. `given`
+ * lists options that override the file's, as name, value ... NULL. It, `output` and `delivery` may be NULL.
+ * With the option "watch", it returns only when the observer stops it. */
+bool pz_run(const char *path, const char *const *given, const char *output, const pz_delivery *delivery,
+            const pz_observer *observer, pz_error *error);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

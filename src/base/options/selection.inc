@@ -1,6 +1,6 @@
 PZ_CHOICE(method, "method", "exhaustive|forward|backward|floating-forward|floating-backward|none",
           "try every subset (default), add or drop one feature at a time, or use them all")
-PZ_INTEGER(prefilter, "prefilter", "M", 0, 1, INT_MAX,
+PZ_INTEGER(prefilter, "prefilter", "M", 0, 0, INT_MAX,
            "first keep the M features that separate best and correlate least")
 PZ_NUMBER(rank_weight, "rank-weight", "X", 1, 0, 1e6, "the prefilter's weight on the rank statistic (default: 1)")
 PZ_NUMBER(correlation_weight, "correlation-weight", "X", 1, 0, 1e6,
