@@ -16,7 +16,7 @@ static char *model_json(const pz_model *model) {
     json_auto_t *description = pz_model_describe(model);
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach(description, name, value) {
+    json_object_foreach (description, name, value) {
         pz_json_member(out, name, json_incref(value));
     }
     return pz_json_end(out);
