@@ -107,6 +107,7 @@ static bool explain_loss(int status, int which, pz_error *error) {
 
 static bool ask(pz_codecs *codecs, pz_message request, const char *path, pz_message *reply, pz_error *error) {
     request.version = PZ_WIRE_VERSION;
+    request.threads = codecs->threads;
     if (g_strlcpy(request.path, path, sizeof request.path) >= sizeof request.path)
         return pz_fail(error, PZ_BAD_INPUT, "%s", g_strerror(ENAMETOOLONG));
     for (;; request.job = reply->job) {

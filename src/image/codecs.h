@@ -11,6 +11,7 @@ typedef struct {
         GPid process;
         int socket;
     } child[2];
+    int threads; /* that each may use, where its decoder can use several */
 } pz_codecs;
 
 void pz_codecs_clear(pz_codecs *codecs);

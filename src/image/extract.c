@@ -39,7 +39,10 @@ static void measure_entry(void *context, size_t index, int worker) {
 static void *measure_entries(void *context) {
     batch *work = context;
     int threads = work->options->threads ? work->options->threads : pz_usable_threads();
-    pz_parallel_for(MIN(threads, MOST_THREADS), work->cases->entries->len, measure_entry, work);
+    threads = MIN(threads, MOST_THREADS);
+    for (int worker = 0; worker < threads; worker++)
+        work->codecs[worker].threads = threads / (int)work->cases->entries->len;
+    pz_parallel_for(threads, work->cases->entries->len, measure_entry, work);
     for (int worker = 0; worker < MOST_THREADS; worker++)
         pz_codecs_clear(&work->codecs[worker]);
     g_async_queue_push(work->finished, work);

@@ -5,13 +5,11 @@
 #include "image/region.h"
 
 /* What is measured at each angle. */
-#define PZ_ANGULAR_FEATURES(X)                                                                               \
-    X(ASM)                                                                                                   \
-    X(CONTR)                                                                                                 \
-    X(COR)                                                                                                   \
-    X(ACOR)                                                                                                  \
-    X(SOQ) X(IDM) X(ENTR) X(SENTR) X(SAV) X(SVAR) X(DVAR) X(DENTR) X(VAR) X(GLNU) X(RLNU) X(LRE) X(SRE)      \
-        X(RP)
+// clang-format off
+#define PZ_ANGULAR_FEATURES(X) \
+    X(ASM) X(CONTR) X(COR) X(ACOR) X(SOQ) X(IDM) X(ENTR) X(SENTR) X(SAV) X(SVAR) X(DVAR) X(DENTR) X(VAR) \
+    X(GLNU) X(RLNU) X(LRE) X(SRE) X(RP)
+// clang-format on
 
 enum {
     PZ_MV,

@@ -30,8 +30,9 @@ typedef enum {
 
 typedef struct {
     int version;
-    pz_job job; /* a reply that changes it asks for that job instead */
-    bool mask;  /* the file holds labels, not brightness */
+    pz_job job;  /* a reply that changes it asks for that job instead */
+    bool mask;   /* the file holds labels, not brightness */
+    int threads; /* that a decoder may use */
     char path[PATH_MAX];
     pz_error error;
     pz_picture picture; /* its `pixels` is the payload, whatever that holds */

@@ -5,15 +5,9 @@
 #include "image/texture.h"
 
 /* Makes the folder's images appear as "images". */
-static bool lacks_data(void) {
-    const char *folder = g_getenv("PARZEN_DATA");
-    if (!folder || !*folder) {
-        g_test_skip("PARZEN_DATA is not set");
-        return true;
-    }
-    g_autofree char *images = g_build_filename(folder, "images", NULL);
+static void link_data(void) {
+    g_autofree char *images = g_build_filename(g_getenv("PARZEN_DATA"), "images", NULL);
     g_assert_cmpint(symlink(images, "images"), ==, 0);
-    return false;
 }
 
 static void assert_row(const char *csv, const char *name, const char *expected, const char *expected_name) {
@@ -25,8 +19,7 @@ static void assert_row(const char *csv, const char *name, const char *expected, 
 }
 
 static void ultrasound(void) {
-    if (lacks_data())
-        return;
+    link_data();
     g_autoptr(outcome) result = extract_file("images/ultrasound/cases.csv", "");
     g_autofree char *expected = read_text("images/ultrasound/expected-features.csv");
     int rows = 0;
@@ -52,8 +45,7 @@ static double as_ibsi_gives_it(const char *csv, const char *name) {
 }
 
 static void phantom(void) {
-    if (lacks_data())
-        return;
+    link_data();
     g_autofree char *reference = read_text("images/ibsi/reference_values.csv");
     g_autofree char *slices = read_text("images/ibsi/computed_per_slice_40.csv");
     for (int fixed = 0; fixed < 2; fixed++) {
@@ -77,8 +69,7 @@ static void phantom(void) {
 }
 
 static void dicom(void) {
-    if (lacks_data())
-        return;
+    link_data();
     if (!HAS_DICOM) {
         g_test_skip("built without GDCM");
         return;
@@ -114,8 +105,7 @@ static void nuclei(void) {
                  {"AO-A0J2-01A-01-BSA", {85, 642.352941176, 103.246294819, 0.767258035172, 0.0836992055229}},
                  {"FG-A4MU-01B-01-TS1", {112, 465.464285714, 85.7975529696, 0.729148619149, 0.0718359332753}},
                  {"HT-8564-01Z-00-DX1", {61, 385.737704918, 77.1282437521, 0.761912372708, 0.0761879607994}}};
-    if (lacks_data())
-        return;
+    link_data();
     double sum = 0;
     for (size_t t = 0; t < G_N_ELEMENTS(tiles); t++) {
         g_autofree char *image = g_strdup_printf("images/nuclei/TCGA-%s.png", tiles[t].name);
@@ -133,6 +123,10 @@ static void nuclei(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
+    if (!g_getenv("PARZEN_DATA") || !*g_getenv("PARZEN_DATA")) {
+        g_print("1..0 # SKIP PARZEN_DATA is not set\n");
+        return 77;
+    }
     add_test("/published/ultrasound", ultrasound);
     add_test("/published/phantom", phantom);
     add_test("/published/dicom", dicom);

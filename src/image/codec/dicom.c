@@ -216,6 +216,9 @@ static const char *refusal(const gdcm_layout *layout) {
 }
 
 static bool decode(FILE *stream, pz_message *message) {
+    /* GDCM has no way to pass this on to OpenJPEG, the slowest decoder by far. 0 starts no thread. */
+    g_autofree char *threads = g_strdup_printf("%d", message->threads > 1 ? message->threads : 0);
+    g_setenv("OPJ_NUM_THREADS", threads, true);
     gdcm_layout layout;
     g_autoptr(gdcm_file) file =
         (message->job == PZ_READ_DICOM ? gdcm_open_dicom : gdcm_open_jpeg)(message->path, &layout);
