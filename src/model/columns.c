@@ -101,13 +101,14 @@ static bool find_role(const finder *names, const bool *taken, const char *option
                    PZ_SHOWN(given), hint);
 }
 
-/* The first by its kind, such as a patient's number before a row's. */
+/* The first by its kind, such as a patient's number before a row's. The values are not known yet, so a name
+ * such as glcm_Id, which may as well be a feature's, counts only in the first column. */
 static ptrdiff_t guess_identifier(const pz_header *header, const bool *taken, ptrdiff_t label) {
     ptrdiff_t best = header->present && header->unnamed[0] && !taken[0] && label != 0 ? 0 : -1;
     pz_id_kind best_kind = PZ_ID_ROW + 1;
     for (size_t c = 0; c < header->columns; c++) {
         pz_id_kind kind = taken[c] || (ptrdiff_t)c == label ? PZ_ID_NONE : pz_meaning_of(header->name[c]).id;
-        if (kind != PZ_ID_NONE && kind < best_kind) {
+        if (kind != PZ_ID_NONE && kind < best_kind && (kind != PZ_ID_OTHER || c == 0)) {
             best = (ptrdiff_t)c;
             best_kind = kind;
         }

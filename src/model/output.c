@@ -10,21 +10,32 @@
 #include "base/options.h"
 #include "image/outputs.h"
 
+/* Such as a pipe or /dev/null, which is written to and never replaced. */
+static bool is_stream(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && (S_ISCHR(about.st_mode) || S_ISFIFO(about.st_mode));
+}
+
 bool pz_output_check(const char *path, const char *input, pz_error *error) {
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(pz_entry));
     pz_cases inputs = {.source = g_strcmp0(input, "-") == 0 ? "/dev/stdin" : input, .entries = none};
-    return strcmp(path, "-") == 0 || pz_plan_outputs(&inputs, path, &(pz_options){0}, error);
+    return strcmp(path, "-") == 0 || is_stream(path) ||
+           pz_plan_outputs(&inputs, path, &(pz_options){0}, error);
 }
 
 static bool check(bool succeeded, const pz_output *output, pz_error *error) {
     return succeeded || pz_fail(error, PZ_FAILED, "cannot write %s: %s",
-                                output->draft ? output->path : "to standard output", g_strerror(errno));
+                                output->path ? output->path : "to standard output", g_strerror(errno));
 }
 
 bool pz_output_open(pz_output *output, const char *path, pz_error *error) {
     if (strcmp(path, "-") == 0) {
         output->file = stdout;
         return true;
+    }
+    if (is_stream(path)) {
+        *output = (pz_output){.path = path, .file = fopen(path, "wbe")};
+        return check(output->file, output, error);
     }
     if (!pz_output_check(path, NULL, error))
         return false;
@@ -51,9 +62,9 @@ bool pz_output_finish(pz_output *output, pz_error *error) {
 }
 
 void pz_output_clear(pz_output *output) {
-    if (output->draft && output->file) {
-        fclose(output->file);
+    if (output->draft && output->file)
         unlink(output->draft);
-    }
+    if (output->path && output->file)
+        fclose(output->file);
     g_free(output->draft);
 }

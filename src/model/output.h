@@ -8,8 +8,8 @@
 #include "parzen.h"
 
 typedef struct {
-    const char *path;
-    char *draft; /* its name until it is finished; NULL for standard output */
+    const char *path; /* NULL for standard output */
+    char *draft;      /* its name until it is finished; NULL for a stream */
     FILE *file;
 } pz_output;
 

@@ -147,7 +147,7 @@ static void append_titles(const stream *self) {
         g_autofree char *title = g_strconcat("p_", self->model->class_name[c], NULL);
         pz_csv_append_text(g_string_append_c(self->text, ','), title);
     }
-    g_string_append(self->text, ",flags\n");
+    g_string_append(self->text, ",flag\n");
 }
 
 /* A comma and six decimals for each. printf would take longer than the prediction. */

@@ -65,17 +65,18 @@ static void test_no_identifiers(void) {
 
 static void test_columns(void) {
     train_grades();
-    const char *expected = "patient,predicted,p_high,p_low,flags\nA,high,0.949476,0.050524,\n";
+    const char *expected = "patient,predicted,p_high,p_low,flag\nA,high,0.949476,0.050524,\n";
     succeeds("printf 'patient,size,smoker,density\\nA,14,yes,0.5\\n' | parzen predict m - --exact", expected);
     succeeds(
         "printf 'Density;note;SMOKER;size;patient\\r\\n0,5;x;Yes;14;A\\r\\n' | parzen predict m - --exact",
         expected);
     succeeds("printf 'size,smoker,density\\n90,no,\\n' | parzen predict m -",
-             "predicted,p_high,p_low,flags\nhigh,1.000000,0.000000,unlike missing\n");
+             "predicted,p_high,p_low,flag\nhigh,1.000000,0.000000,unlike missing\n");
     succeeds("printf 'size,smoker,density,case_no\\n9,no,0.2,=1+1\\n' | parzen predict m -", "\n'=1+1,low,");
     succeeds("printf 'size,smoker,density,who\\n9,no,0.2,\"Lee, A\"\\n' | parzen predict m - --id who",
              "\n\"Lee, A\",low,");
-    succeeds("echo size,smoker,density | parzen predict m -", "predicted,p_high,p_low,flags\n");
+    succeeds("printf 'size,smoker,density,glcm_Id\\n9,no,0.2,0.37\\n' | parzen predict m -", "\nlow,");
+    succeeds("echo size,smoker,density | parzen predict m -", "predicted,p_high,p_low,flag\n");
     fails("printf 'size,smoker,densty\\n9,no,1\\n' | parzen predict m -", 2, "lacks the column 'density'");
     fails("printf 'size,smoker,density\\n9,no,1\\n9,maybe,1\\n' | parzen predict m -", 2,
           "line 3, column 2 ('smoker'): 'maybe' is neither 'no' nor 'yes'");
@@ -104,6 +105,7 @@ static void test_truth_table(void) {
     succeeds("printf 'size,smoker,density,truth\\n9,no,0.2,HIGH\\n9,no,0.2,ii\\n9,no,0.2,\\n' | "
              "parzen predict m - --label truth -o p.csv --json",
              "\"labelled\": 2,\n  \"other_labels\": 0,\n  \"correct\": 1,");
+    succeeds("parzen predict m grades.csv --json -o /dev/null", "\"correct\": 9,");
     fails("parzen predict m grades.csv --json", 2, "name a file");
 }
 
