@@ -16,6 +16,7 @@ typedef enum {
     DATE,
     TEXT,
     OTHER_LABEL,
+    LABEL_COPY,
     EMPTY,
     STRAY,
     IGNORED,
@@ -24,18 +25,20 @@ typedef enum {
 
 static const struct {
     const char *reason; /* for a column that is left out */
-    const char *notice; /* goes before the list of such columns */
+    const char *notice; /* goes between "These columns" and their list */
     const char *option;
 } VERDICT[VERDICTS] = {
-    [TWO_WORDS] = {NULL, "read as 0/1 features: ", " (--ignore)"},
-    [INCOMPLETE] = {NULL, "missing values take the column's median in ", ""},
-    [DIAGNOSTICS] = {"it is one of pyradiomics's diagnostics",
-                     "left out as pyradiomics diagnostics: ", " (--as-feature)"},
-    [DATE] = {"it holds dates", "left out as dates: ", ""},
-    [TEXT] = {"it is text, and not of two values", "left out as text that is not of two values: ", ""},
-    [OTHER_LABEL] = {"it is named like a label", "left out as other labels: ", " (--as-feature)"},
-    [EMPTY] = {"it is empty", "left out as empty: ", ""},
-    [STRAY] = {"it has no name and few values", "left out as unnamed and mostly empty: ", " (--as-feature)"},
+    [TWO_WORDS] = {NULL, "are read as 0/1 features", " (--ignore)"},
+    [INCOMPLETE] = {NULL, "have missing values, which take the column's median", ""},
+    [DIAGNOSTICS] = {"it is one of pyradiomics's diagnostics", "are left out as pyradiomics diagnostics",
+                     " (--as-feature)"},
+    [DATE] = {"it holds dates", "are left out as dates", ""},
+    [TEXT] = {"it is text, and not of two values", "are left out as text that is not of two values", ""},
+    [OTHER_LABEL] = {"it is named like a label", "are left out as other labels", " (--as-feature)"},
+    [LABEL_COPY] = {"it restates the label", "are left out as they restate the label", " (--as-feature)"},
+    [EMPTY] = {"it is empty", "are left out as empty", ""},
+    [STRAY] = {"it has no name and few values", "are left out as unnamed and mostly empty",
+               " (--as-feature)"},
     [IGNORED] = {"--ignore names it", NULL, NULL}};
 
 enum { FEW_VALUES = 10, SAMPLED_WORDS = 200, FIRST_YEAR = 1900 };
@@ -43,10 +46,10 @@ enum { FEW_VALUES = 10, SAMPLED_WORDS = 200, FIRST_YEAR = 1900 };
 static const char DATE_PATTERN[] =
     "^(\\d{1,4}([-/.])\\d{1,2}\\2\\d{1,4}($|[ T])|\\d{1,2}[- ]\\pL{3,9}[- ]\\d{2,4}$|"
     "\\pL{3,9} \\d{1,2},? \\d{4}$|\\d{1,2}:\\d\\d)";
-/* A measurement with something beside it: 12 mm, 4.5%, <0.1, (1.5), 1.5-, 1,234, (1.5+0j). */
+/* A measurement with something beside it: 12 mm, 4.5%, <0.1, (1.5), 1.5-, 1,234, (1.5+0j); or inf. */
 static const char DRESSED_PATTERN[] =
     "^[-+(<>=~\u2264\u2265$\u20AC\u00A3 ]*(\\d+([.,]\\d{3})*[.,]\\d+(e[-+]?\\d+)?\\D{0,12}|"
-    "\\d+( \\D{1,12}|[%)-])|[-+.e\\d]+[ij]\\)?)$";
+    "\\d+( \\D{1,12}|[%)-])|[-+.e\\d]+[ij]\\)?|inf(inity)?)$";
 
 typedef struct {
     pz_frame *frame;
@@ -166,6 +169,44 @@ static bool judge_words(sorter *sorting, pz_column *column, pz_census census, ve
     return true;
 }
 
+/* Whether the class settles the column's value, and not all classes have the same. */
+static bool follows_label(const pz_column *column, const pz_table *table) {
+    g_autofree const double **of_class = g_new0(const double *, table->classes);
+    const double *first = NULL;
+    size_t filled = 0;
+    bool varies = false;
+    for (size_t c = 0; c < table->cases; c++) {
+        const double *cell = &column->cell[c], **known = &of_class[table->label[c]];
+        if (isnan(*cell))
+            continue;
+        if (*known && **known != *cell)
+            return false;
+        *known = cell;
+        first = first ? first : cell;
+        varies |= *cell != *first;
+        filled++;
+    }
+    return varies && filled >= PZ_TELLING_ROWS;
+}
+
+/* As class_code is, or `malignant` when that is a class. */
+static bool is_named_after_label(const pz_column *column, const pz_table *table) {
+    g_autofree char *classes = g_strjoinv(" ", table->class_name);
+    g_autofree char *label = g_strjoin(" ", table->label_name, classes, NULL);
+    g_autofree char *their_words = pz_name_words(label), *own_words = pz_name_words(column->own_name);
+    g_auto(GStrv) theirs = g_strsplit(their_words, " ", -1), own = g_strsplit(own_words, " ", -1);
+    for (char **word = own; *word; word++)
+        if (strlen(*word) > 1 &&
+            (pz_meaning_of(*word).label || g_strv_contains((const char *const *)theirs, *word)))
+            return true;
+    return false;
+}
+
+static bool restates_label(const pz_column *column, verdict found, const pz_table *table) {
+    return !column->forced && !VERDICT[found].reason && follows_label(column, table) &&
+           (found == TWO_WORDS || is_named_after_label(column, table));
+}
+
 static bool judge(sorter *sorting, pz_column *column, verdict *found, pz_error *error) {
     size_t rows = sorting->frame->rows;
     *found = column->ignored ? IGNORED : DIAGNOSTICS;
@@ -181,6 +222,11 @@ static bool judge(sorter *sorting, pz_column *column, verdict *found, pz_error *
         *found = judge_numbers(column, rows);
     else if (!judge_words(sorting, column, census, found, error))
         return false;
+    if (restates_label(column, *found, sorting->table)) {
+        *found = LABEL_COPY;
+        for (int w = 0; w < 2; w++)
+            g_clear_pointer(&sorting->table->words[sorting->table->features][w], g_free);
+    }
     if (!VERDICT[*found].reason && filled < rows)
         g_ptr_array_add(sorting->names[INCOMPLETE],
                         g_strdup_printf("'%s' (%zu)", PZ_SHOWN(pz_column_name(column)), rows - filled));
@@ -218,13 +264,14 @@ static bool rises(const double *values, size_t count) {
     return true;
 }
 
-/* Whole numbers that rise or, where there is no name to go by, that are distinct. */
+/* Whole numbers that rise or, in a first column with no name to go by, that are distinct. */
 static bool could_number_cases(const pz_column *column, size_t rows) {
+    bool in_any_order = column->position == 0 && !pz_rows_header(column->file->rows)->present;
+    if (!in_any_order && (rows <= FEW_VALUES || !rises(column->cell, rows)))
+        return false;
     pz_census census = pz_column_census(column, rows);
     if (census.fractions || census.numbers < rows)
         return false;
-    if (pz_rows_header(column->file->rows)->present)
-        return rows > FEW_VALUES && rises(column->cell, rows);
     g_autofree double *sorted = g_memdup2(column->cell, rows * sizeof *sorted);
     qsort(sorted, rows, sizeof *sorted, compare_values);
     return rises(sorted, rows);
@@ -232,17 +279,18 @@ static bool could_number_cases(const pz_column *column, size_t rows) {
 
 /* Record numbers in a sorted file predict the class, but so could a count; only the user can tell. */
 static void mention_doubts(const pz_column *column, size_t rows, pz_table *table) {
-    const char *name = pz_column_name(column);
-    pz_id_kind named = column->text ? pz_meaning_of(column->own_name).id : PZ_ID_NONE;
-    const char *what = NULL;
-    if (named && named < PZ_ID_OTHER)
+    const char *what = NULL, *advice = "names the cases, give --id";
+    if (column->meaning.id && column->meaning.id < PZ_ID_OTHER) {
         what = "has fractions";
-    else if (column->position == 0 && could_number_cases(column, rows))
+    } else if (could_number_cases(column, rows)) {
         what = "holds distinct whole numbers";
+    } else if (follows_label(column, table)) {
+        what = "has one value in each class";
+        advice = "restates the label, give --ignore";
+    }
     if (what)
-        pz_table_add_notice(table,
-                            "column '%s' %s and is used as a feature; if it names the cases, give --id",
-                            PZ_SHOWN(name), what);
+        pz_table_add_notice(table, "Column '%s' %s and is used as a feature; if it %s.",
+                            PZ_SHOWN(pz_column_name(column)), what, advice);
 }
 
 static bool sort_column(sorter *sorting, pz_column *column, pz_error *error) {
@@ -284,8 +332,8 @@ bool pz_take_features(pz_frame *frame, pz_table *table, pz_error *error) {
             continue;
         g_autofree char *list =
             pz_phrases_list((const char *const *)sorting.names[v]->pdata, sorting.names[v]->len);
-        pz_table_add_notice(table, "%s%s%s", VERDICT[v].notice, list, VERDICT[v].option);
-        g_string_append_printf(lost, "; %s%s", VERDICT[v].notice, list);
+        pz_table_add_notice(table, "These columns %s: %s%s.", VERDICT[v].notice, list, VERDICT[v].option);
+        g_string_append_printf(lost, "; these columns %s: %s", VERDICT[v].notice, list);
     }
     return table->features ||
            pz_fail(error, PZ_BAD_INPUT, "%s has no numeric feature besides its label and identifiers%s",

@@ -30,6 +30,7 @@ typedef struct {
     pz_spelling spelling;
 
     pz_meaning meaning;
+    pz_id_kind id;        /* by its name and its values */
     bool ignored, forced; /* by --ignore and --as-feature */
     const char *role;     /* why it is no feature, such as "it is the label", or NULL */
 } pz_column;

@@ -7,38 +7,71 @@
 #include "table/names.h"
 #include "table/roles.h"
 
-/* Past the first column, so short a run of consecutive numbers could be a real feature. */
-enum { COUNTED_ROWS_FIRST = 3, COUNTED_ROWS_ELSEWHERE = 20 };
+enum { COUNTED_ROWS_FIRST = 3 };
 
 static const char IDENTIFIER[] = "it is an identifier";
 
-/* A cell that is no number, as in a row of totals, may stand only below the count. */
+/* Whole numbers that go up by one. A row without a number, such as a subheading, may use one up or not. */
 static bool counts_rows(const pz_column *column, size_t rows, size_t least) {
-    double first = pz_column_value(column, 0);
-    size_t counted = 0;
-    while (counted < rows && pz_column_value(column, counted) == trunc(first) + (double)counted)
+    size_t counted = 0, last_row = 0;
+    double last = 0;
+    for (size_t r = 0; r < rows; r++) {
+        double value = pz_column_value(column, r);
+        if (isnan(value))
+            continue;
+        if (value != trunc(value) || (counted && (value <= last || value - last > (double)(r - last_row))))
+            return false;
+        last = value;
+        last_row = r;
         counted++;
-    return counted >= least &&
-           (counted == rows || (counted + 1 == rows && isnan(pz_column_value(column, counted))));
+    }
+    return counted >= least && 2 * counted > rows;
+}
+
+/* Row numbers after the sheet was sorted by another column: each of 0 or 1 ... once. */
+static bool counts_sorted_rows(const pz_column *column, size_t rows) {
+    g_autofree bool *seen = g_new0(bool, rows + 1);
+    for (size_t r = 0; r < rows; r++) {
+        double value = pz_column_value(column, r);
+        if (value != trunc(value) || value < 0 || value > (double)rows || seen[(size_t)value])
+            return false;
+        seen[(size_t)value] = true;
+    }
+    return rows >= PZ_TELLING_ROWS && !(seen[0] && seen[rows]);
+}
+
+static pz_id_kind kind_of(const pz_column *column, size_t rows, bool first) {
+    pz_id_kind named = column->meaning.id;
+    if (!named && !(first && (pz_column_lacks_name(column) || column->meaning.counter))) {
+        bool counts = first
+                          ? counts_rows(column, rows, COUNTED_ROWS_FIRST) || counts_sorted_rows(column, rows)
+                          : counts_rows(column, rows, PZ_TELLING_ROWS);
+        return counts ? PZ_ID_ROW : PZ_ID_NONE;
+    }
+    pz_census census = pz_column_census(column, rows);
+    if (census.fractions || !(census.numbers + census.words))
+        return PZ_ID_NONE;
+    if (named && named != PZ_ID_ROW)
+        return named;
+    return census.words > census.numbers ? PZ_ID_OTHER : PZ_ID_ROW;
+}
+
+static bool is_margin(const pz_column *column, size_t rows) {
+    if (!column->cell || !pz_column_lacks_name(column))
+        return false;
+    for (size_t r = 0; r < rows; r++)
+        if (!isnan(column->cell[r]) || pz_column_text(column, r))
+            return false;
+    return true;
 }
 
 void pz_mark_identifiers(pz_frame *frame) {
     bool first = true;
     for (pz_column *column = frame->column; column < frame->column + frame->columns; column++) {
-        pz_id_kind *kind = &column->meaning.id;
-        bool index = first && (pz_column_lacks_name(column) || column->meaning.counter);
-        if (*kind || index) {
-            pz_census census = pz_column_census(column, frame->rows);
-            if (census.fractions || !(census.numbers + census.words))
-                *kind = PZ_ID_NONE;
-            else if (!*kind || *kind == PZ_ID_ROW)
-                *kind = census.words > census.numbers ? PZ_ID_OTHER : PZ_ID_ROW;
-            if (index && !(census.numbers + census.words))
-                continue; /* a margin left of the table */
-        } else if (counts_rows(column, frame->rows, first ? COUNTED_ROWS_FIRST : COUNTED_ROWS_ELSEWHERE)) {
-            *kind = PZ_ID_ROW;
-        }
-        first = false;
+        first |= column->position == 0;
+        if (!column->id && !column->role && !column->forced)
+            column->id = kind_of(column, frame->rows, first);
+        first = first && is_margin(column, frame->rows);
     }
 }
 
@@ -89,17 +122,17 @@ typedef struct {
 
 static int compare_identifiers(const void *left, const void *right) {
     const pz_column *a = ((const identifier *)left)->column, *b = ((const identifier *)right)->column;
-    return a->meaning.id != b->meaning.id ? (int)a->meaning.id - (int)b->meaning.id : (a > b) - (a < b);
+    return a->id != b->id ? (int)a->id - (int)b->id : (a > b) - (a < b);
 }
 
 /* Best first. An identifier that --ignore names is listed too: ignoring it must not undo the groups. */
 static GArray *list_identifiers(pz_frame *frame) {
     GArray *list = g_array_new(false, false, sizeof(identifier));
     for (pz_column *column = frame->column; column < frame->column + frame->columns; column++) {
-        if (!column->meaning.id)
+        if (!column->id)
             continue;
-        identifier found = {column,
-                            column->meaning.id != PZ_ID_ROW && pz_column_repeats(column, frame->rows)};
+        bool counts = column->id == PZ_ID_ROW && counts_rows(column, frame->rows, 1);
+        identifier found = {column, !counts && pz_column_repeats(column, frame->rows)};
         g_array_append_val(list, found);
     }
     g_array_sort(list, compare_identifiers);
@@ -110,15 +143,17 @@ static bool infer_groups(pz_frame *frame, const GArray *list, pz_table *table, p
     for (guint i = 0; i < list->len; i++) {
         const identifier *id = &g_array_index(list, identifier, i);
         const char *name = id->column->own_name;
-        if (id->column->meaning.id > PZ_ID_LESION) {
+        if (id->column->id > PZ_ID_LESION) {
             if (id->repeats && !id->column->ignored && !id->column->role)
-                pz_table_add_notice(table, "'%s' repeats, but its rows are held out one by one (--group)",
+                pz_table_add_notice(table,
+                                    "Column '%s' repeats, but its rows are held out one by one (--group).",
                                     PZ_SHOWN(name));
         } else if (id->repeats) {
             if (!group_by(frame, id->column, table, error))
                 return false;
             pz_table_add_notice(
-                table, "'%s' repeats, so the rows of each of its %d values are held out together (--group)",
+                table,
+                "Column '%s' repeats, so the rows of each of its %d values are held out together (--group).",
                 PZ_SHOWN(name), table->groups);
             return true;
         } else if (!check_filled(id->column, frame->rows, NO_GROUP, error)) {
@@ -132,7 +167,7 @@ static bool infer_groups(pz_frame *frame, const GArray *list, pz_table *table, p
 static pz_column *best_identifier(const GArray *list) {
     for (guint i = 0; i < list->len; i++) {
         const identifier *id = &g_array_index(list, identifier, i);
-        if (!id->repeats && id->column->meaning.id != PZ_ID_ROW)
+        if (!id->repeats && id->column->id != PZ_ID_ROW)
             return id->column;
     }
     return list->len ? g_array_index(list, identifier, 0).column : NULL;
@@ -158,15 +193,16 @@ static void list_in_notice(const GArray *list, const pz_column *given, pz_table 
     }
     g_autofree char *text = pz_names_list((const char *const *)names->pdata, names->len);
     if (names->len)
-        pz_table_add_notice(table, "left out as identifiers or row numbers: %s (--as-feature)", text);
+        pz_table_add_notice(
+            table, "These columns are left out as identifiers or row numbers: %s (--as-feature).", text);
 }
 
 bool pz_take_identifiers(pz_frame *frame, const pz_options *options, pz_table *table, pz_error *error) {
     pz_column *given = options->id ? pz_frame_find(frame, "id", options->id, error) : NULL;
     if (options->id && !given)
         return false;
-    if (given && (!given->meaning.id || given->meaning.id > PZ_ID_LESION))
-        given->meaning.id = PZ_ID_CASE;
+    if (given && (!given->id || given->id > PZ_ID_LESION))
+        given->id = PZ_ID_CASE;
     if (pz_group_option(options)) {
         pz_column *column = pz_frame_find(frame, "group", options->group, error);
         if (!column || !group_by(frame, column, table, error))

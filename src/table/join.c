@@ -24,7 +24,7 @@ static void side_clear(void *data) {
 
 /* Row numbers say nothing about which rows belong together. */
 static bool can_be_key(const pz_column *column) {
-    return column->meaning.id && column->meaning.id != PZ_ID_ROW;
+    return column->id && column->id != PZ_ID_ROW;
 }
 
 /* The first identifier of the best kind; with `like`, only one of the same name. */
@@ -32,7 +32,7 @@ static pz_column *find_key(const pz_frame *frame, const pz_column *like) {
     g_autofree char *wanted = like ? pz_name_words(like->own_name) : NULL;
     pz_column *best = NULL;
     for (pz_column *column = frame->column; column < frame->column + frame->columns; column++) {
-        if (!can_be_key(column) || (best && best->meaning.id <= column->meaning.id))
+        if (!can_be_key(column) || (best && best->id <= column->id))
             continue;
         g_autofree char *words = pz_name_words(column->own_name);
         if (!wanted || strcmp(words, wanted) == 0)
@@ -52,7 +52,7 @@ static bool choose_keys(side *sides, size_t count, const pz_options *options, pz
     const pz_frame *first = sides->frame;
     const pz_column *shared = NULL;
     for (pz_column *column = first->column; !options->id && column < first->column + first->columns; column++)
-        if (can_be_key(column) && (!shared || column->meaning.id < shared->meaning.id) &&
+        if (can_be_key(column) && (!shared || column->id < shared->id) &&
             is_shared_and_unique(sides, count, column))
             shared = column;
     for (side *one = sides; one < sides + count; one++) {
@@ -64,7 +64,7 @@ static bool choose_keys(side *sides, size_t count, const pz_options *options, pz
                            "%s has no identifier to join the tables on; name the column with --id",
                            one->frame->source);
         /* Patient 7 and lesion 7 are not one case. */
-        if (!options->id && !shared && one->key->meaning.id != sides->key->meaning.id)
+        if (!options->id && !shared && one->key->id != sides->key->id)
             return pz_fail(
                 error, PZ_BAD_INPUT,
                 "%s is identified by '%s' but %s by '%s'; give both columns one name, and name it with --id",
@@ -112,7 +112,7 @@ static bool report_absent(const side *sides, size_t count, const side *one, cons
                        "%s lacks %u case%s that another table has: %s. --join common keeps only the cases "
                        "that are in every table",
                        one->frame->source, absent->len, plural, list);
-    pz_table_add_notice(table, "left out %u case%s that %s lacks: %s", absent->len, plural,
+    pz_table_add_notice(table, "The join leaves out %u case%s that %s lacks: %s.", absent->len, plural,
                         one->frame->source, list);
     return true;
 }
@@ -238,7 +238,7 @@ bool pz_join(pz_frame *const *frames, const char *const *paths, size_t count, co
         return false;
 
     g_autofree char *list = pz_names_list((const char *const *)suffixes, count);
-    pz_table_add_notice(table, "joined on '%s' (--id), with the suffixes %s (--suffixes)",
+    pz_table_add_notice(table, "The tables are joined on '%s' (--id), with the suffixes %s (--suffixes).",
                         PZ_SHOWN(sides->key->own_name), list);
     for (size_t s = 0; s < count; s++)
         sides[s].key->role = "it is an identifier";
@@ -273,7 +273,7 @@ bool pz_claim(pz_frame *frame, pz_column *column, const char *role, pz_error *er
         if (twin->file == column->file || pz_names_find(&twin->own_name, 1, column->own_name) < 0)
             continue;
         twin->role = role;
-        twin->meaning.id = PZ_ID_NONE;
+        twin->id = PZ_ID_NONE;
         if (!absorb(column, twin, frame->rows, error))
             return false;
     }

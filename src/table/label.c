@@ -15,13 +15,15 @@ static bool is_free(const pz_column *column) {
 /* "At most ten values, or text that repeats." */
 static bool could_be_label(pz_column *column, size_t rows) {
     pz_census census = pz_column_census(column, rows);
-    bool text = census.words > census.numbers;
-    if (!text && pz_column_distinct(column, rows).numbers == PZ_MANY)
-        return false;
+    size_t filled = census.words + census.numbers;
+    if (census.words <= census.numbers) { /* not spelled out, which would round a feature's values */
+        pz_census distinct = pz_column_distinct(column, rows);
+        size_t count = distinct.numbers + distinct.words;
+        return count >= 2 && count <= FEW_VALUES && count < filled;
+    }
     g_autofree const char **texts = pz_column_texts(column, rows);
     g_auto(pz_levels) levels = pz_levels_of(texts, rows, true);
-    size_t count = (size_t)levels.count, filled = census.words + census.numbers;
-    return count >= 2 && (count <= FEW_VALUES ? count < filled || text : text && 2 * count <= filled);
+    return levels.count >= 2 && (levels.count <= FEW_VALUES || 2 * (size_t)levels.count <= filled);
 }
 
 /* Adds a column unless its namesake from another table is there. */
@@ -45,7 +47,7 @@ static void add_last_columns(pz_frame *frame, GPtrArray *candidates) {
         if (pz_column_lacks_name(column) && 2 * (census.numbers + census.words) <= frame->rows)
             continue;
         done = column->file;
-        if (!column->meaning.id && could_be_label(column, frame->rows))
+        if (!column->id && could_be_label(column, frame->rows))
             add_candidate(candidates, column);
     }
 }
@@ -83,7 +85,7 @@ static pz_column *infer_label(pz_frame *frame, pz_table *table, pz_error *error)
         add_last_columns(frame, candidates);
     g_autofree char *list = list_columns(candidates);
     if (candidates->len == 1) {
-        pz_table_add_notice(table, "the label is %s %s (--label)", by_name ? "column" : "the last column,",
+        pz_table_add_notice(table, "The label is %s %s (--label).", by_name ? "column" : "the last column,",
                             list);
         return candidates->pdata[0];
     }
@@ -170,8 +172,8 @@ static bool merge_labels(const char *map, const char **texts, size_t rows, pz_ta
         }
     g_autofree char *list = pz_names_list((const char *const *)dropped->pdata, dropped->len);
     if (lost)
-        pz_table_add_notice(table, "--classes leaves out %zu row%s, labelled %s", lost, lost == 1 ? "" : "s",
-                            list);
+        pz_table_add_notice(table, "The option --classes leaves out %zu row%s, labelled %s.", lost,
+                            lost == 1 ? "" : "s", list);
     return lost == 0 || *table->merged_label || pz_fail(error, PZ_BAD_INPUT, "--classes lists no label");
 }
 
@@ -189,8 +191,8 @@ static bool count_unlabelled(const pz_column *column, const char *const *texts, 
         return pz_fail(error, PZ_BAD_INPUT, "%s: the label column '%s' is empty", table->source,
                        PZ_SHOWN(column->own_name));
     if (missing)
-        pz_table_add_notice(table, "left out %zu row%s with no label (%sline %zu)", missing,
-                            missing == 1 ? "" : "s", missing == 1 ? "" : "the first at ",
+        pz_table_add_notice(table, "The label is missing in %zu row%s left out (%sline %zu).", missing,
+                            missing == 1 ? ", which is" : "s, which are", missing == 1 ? "" : "the first at ",
                             pz_file_line(column->file, first));
     return true;
 }
@@ -203,8 +205,10 @@ static void drop_unlabelled(pz_frame *frame, const char **texts) {
             texts[count] = texts[r];
             kept[count++] = (guint32)r;
         }
-    if (count < frame->rows)
-        pz_frame_keep(frame, kept, count);
+    if (count == frame->rows)
+        return;
+    pz_frame_keep(frame, kept, count);
+    pz_mark_identifiers(frame);
 }
 
 /* Why a label that one row alone has is probably no class, or NULL. */
@@ -248,7 +252,8 @@ static bool check_classes(const pz_column *column, bool chosen, pz_table *table,
     g_autofree char *list = pz_names_list((const char *const *)single->pdata, single->len);
     if (single->len)
         pz_table_add_notice(
-            table, "labels with one case, which cannot be learnt while it is held out: %s (--classes)", list);
+            table, "These labels have one case, and cannot be learnt while it is held out: %s (--classes).",
+            list);
     return true;
 }
 
@@ -260,7 +265,7 @@ bool pz_take_label(pz_frame *frame, const pz_options *options, pz_table *table, 
                        PZ_SHOWN(column->own_name), column->role);
     if (!column || !pz_claim(frame, column, "it is the label", error))
         return false;
-    column->meaning.id = PZ_ID_NONE;
+    column->id = PZ_ID_NONE;
     table->label_name = g_strdup(column->own_name);
     g_autofree const char **texts = pz_column_steal_texts(column, frame->rows);
     if (!count_unlabelled(column, texts, frame->rows, table, error) ||

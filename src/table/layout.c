@@ -225,6 +225,29 @@ static size_t count_columns(const sample *rows, const sample_row *first, bool is
                                                                                  : columns;
 }
 
+/* Whether each row has a name where the other has none, as when "GLCM" spans "contrast" and "energy" while
+ * "Patient" spans both rows. */
+static bool is_two_row_header(const sample *rows, const sample_row *upper) {
+    const sample_row *lower = upper + 1;
+    if (lower == rows->end || lower->record.line != upper->record.last + 1 || lower->numbers ||
+        upper->numbers || upper->filled < 2 || !has_own_word(rows, upper, true))
+        return false;
+    bool above = false, below = false;
+    for (size_t c = 0; c < rows->model->record.count; c++) {
+        above |= cell_at(upper, c)->kind == WORD && cell_at(lower, c)->kind == EMPTY;
+        below |= cell_at(upper, c)->kind == EMPTY && cell_at(lower, c)->kind == WORD && rows->numeric[c];
+    }
+    return above && below;
+}
+
+static void fill_names_from(const sample_row *upper, pz_layout *layout) {
+    for (size_t c = 0; c < layout->columns; c++)
+        if (!*layout->name[c]) {
+            g_free(layout->name[c]);
+            layout->name[c] = g_strdup(cell_at(upper, c)->text);
+        }
+}
+
 static void copy_names(const sample *rows, const sample_row *header, pz_layout *layout) {
     /* numpy starts its header with "# ", which blanks make a cell of its own. */
     size_t skipped = strcmp(cell_at(header, 0)->text, "#") == 0 &&
@@ -261,10 +284,16 @@ static void describe(const sample *rows, pz_header_choice choice, pz_layout *lay
     }
     if (choice == PZ_HEADER_YES)
         header = first;
+    if (header && is_two_row_header(rows, header))
+        header++;
+    else if (header && header > rows->row && is_two_row_header(rows, header - 1))
+        first = header - 1;
     if (header)
         copy_names(rows, header, layout);
     else
         layout->columns = count_columns(rows, first, false);
+    if (header && first < header)
+        fill_names_from(first, layout);
     const sample_row *data = header ? header + 1 : first;
     layout->first_line = first->record.line;
     layout->data_line = header ? header->record.last + 1 : first->record.line;

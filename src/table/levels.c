@@ -20,8 +20,28 @@ static double value_of(const char *text) {
     return end == text || *end || !isfinite(value) || strpbrk(text, "xX") ? NAN : value;
 }
 
+/* Spreadsheets drop the zeros of 007 and pandas writes 7.0, and all are one patient. Returns where the
+ * part that counts starts; in anything but a whole number, that is all of it. */
+static const char *without_padding(const char *text, size_t *length) {
+    size_t digits = 0;
+    while (g_ascii_isdigit(text[digits]))
+        digits++;
+    if (!digits || (text[digits] && strcmp(text + digits, ".0") != 0)) {
+        *length = strlen(text);
+        return text;
+    }
+    for (; digits > 1 && *text == '0'; digits--)
+        text++;
+    *length = digits;
+    return text;
+}
+
 char *pz_level_key(const char *text, bool by_value) {
     char *key = pz_name_key(text);
+    size_t length = 0;
+    const char *start = without_padding(key, &length);
+    memmove(key, start, length);
+    key[length] = '\0';
     double value = by_value ? value_of(key) : NAN;
     if (isnan(value))
         return key;
@@ -35,7 +55,8 @@ uint64_t pz_level_digest(const char *text) {
         end++;
     g_autofree char *key = *end ? pz_name_key(text) : NULL; /* most identifiers need no copy */
     uint64_t digest = 0xCBF29CE484222325;                   /* FNV-1a */
-    for (const char *at = key ? key : text; *at; at++)
+    size_t length = 0;
+    for (const char *at = without_padding(key ? key : text, &length); length--; at++)
         digest = (digest ^ (unsigned char)(g_ascii_isupper(*at) ? *at | 0x20 : *at)) * 0x100000001B3;
     return digest;
 }

@@ -6,7 +6,7 @@
 
 #include "parzen.h"
 
-/* Spellings that differ only in letter case or spaces are one level. */
+/* Spellings that differ only in letter case or spaces are one level, as are 7, 007 and 7.0. */
 typedef struct {
     int count;
     char **name; /* [level], its commonest spelling; in sorted order, by value when all are numbers */

@@ -38,8 +38,9 @@ static pz_id_kind id_kind(const char *words, const char *joined) {
                  {"lesion", PZ_ID_LESION}};
     static const char *const endings[] = {"", "id", "no", "nr", "num", "number", NULL};
     for (size_t s = 0; s < G_N_ELEMENTS(stems); s++)
-        if (g_str_has_prefix(joined, stems[s].stem) &&
-            g_strv_contains(endings, joined + strlen(stems[s].stem)))
+        if ((g_str_has_prefix(joined, stems[s].stem) &&
+             g_strv_contains(endings, joined + strlen(stems[s].stem))) ||
+            (g_str_has_prefix(joined, "id") && strcmp(joined + 2, stems[s].stem) == 0))
             return stems[s].kind;
     static const char *const people[] = {"patientname", "patientcode",   "subjectname", "subjectcode",
                                          "participant", "participantid", NULL};

@@ -11,7 +11,7 @@ static bool apply_lists(pz_frame *frame, const pz_options *options, pz_error *er
         frame->column[c].ignored = ignored[c];
         frame->column[c].forced = forced[c];
         if (forced[c])
-            frame->column[c].meaning.id = PZ_ID_NONE;
+            frame->column[c].id = PZ_ID_NONE;
     }
     return true;
 }
@@ -40,7 +40,8 @@ static void add_file_notices(const pz_frame *frame, pz_table *table) {
         for (guint n = 0; n < header->notices->len; n++) {
             const char *notice = header->notices->pdata[n];
             g_ptr_array_insert(table->notices, place++,
-                               frame->files->len > 1 ? g_strdup_printf("%s: %s", header->source, notice)
+                               frame->files->len > 1 ? g_strdup_printf("In %s, %c%s", header->source,
+                                                                       g_ascii_tolower(*notice), notice + 1)
                                                      : g_strdup(notice));
         }
     }

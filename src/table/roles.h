@@ -6,7 +6,11 @@
 #include "table/frame.h"
 #include "table/table.h"
 
-/* Settles each column's meaning.id by its values, while the rows are still in the file's order. */
+/* In fewer rows, a real feature could count the rows or follow the classes by chance. */
+enum { PZ_TELLING_ROWS = 20 };
+
+/* Sets the `id` of each column that has none yet: first while the rows are in the file's order, and again
+ * once rows are dropped, as a row of means puts a fraction among the patients' numbers. */
 void pz_mark_identifiers(pz_frame *frame);
 
 /* Moves the columns of `frames[1 ...]` into `frames[0]`, aligned on their identifier. */

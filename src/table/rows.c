@@ -57,7 +57,7 @@ void pz_rows_set_error(const pz_rows *rows, size_t line, size_t column, pz_error
 static void set_mark(pz_rows *rows, char mark) {
     rows->mark = mark;
     if (mark == ',')
-        add_notice(rows, "commas in numbers are read as decimal marks (--decimal)");
+        add_notice(rows, "Commas in numbers are read as decimal marks (--decimal).");
 }
 
 static bool open_text(pz_rows *rows, const pz_options *options, pz_layout *layout, pz_error *error) {
@@ -69,7 +69,7 @@ static bool open_text(pz_rows *rows, const pz_options *options, pz_layout *layou
         if (!pz_find_separator(rows->lines, &rows->separator, error))
             return false;
         if (rows->separator != ',')
-            add_notice(rows, "cells are separated by %s (--separator)",
+            add_notice(rows, "Cells are separated by %s (--separator).",
                        rows->separator == ';'    ? "semicolons"
                        : rows->separator == '\t' ? "tabs"
                                                  : "spaces");
@@ -126,7 +126,7 @@ static bool open_workbook(pz_rows *rows, const pz_options *options, pz_layout *l
     }
     const char *name = names->pdata[names->len - 1];
     if (!options->sheet)
-        add_notice(rows, "the table is on sheet '%s' (--sheet)", PZ_SHOWN(name));
+        add_notice(rows, "The table is on sheet '%s' (--sheet).", PZ_SHOWN(name));
     rows->header.source = g_strdup_printf("%s, sheet '%s'", source, PZ_SHOWN(name));
     rows->header.is_sheet = true;
     g_free(source);
@@ -176,12 +176,12 @@ static bool start_data(pz_rows *rows, const pz_options *options, pz_layout *layo
     if (!layout->columns)
         return pz_fail(error, PZ_BAD_INPUT, "%s is empty", rows->header.source);
     if (layout->titles)
-        add_notice(rows, "the table starts at %s %zu; what is above it was skipped", line_word(rows),
+        add_notice(rows, "The table starts at %s %zu; what is above it is skipped.", line_word(rows),
                    layout->first_line);
     if (!rows->header.present && options->header == PZ_HEADER_AUTO)
-        add_notice(rows, "there is no header, so columns are named by number (--header)");
+        add_notice(rows, "There is no header, so columns are named by number (--header).");
     if (layout->row_names)
-        add_notice(rows, "the header is one name short, so the first column is read as row names");
+        add_notice(rows, "The header is one name short, so the first column is read as row names.");
     rows->mark_given = options->decimal != 0;
     if (rows->mark_given)
         rows->mark = MARKS[options->decimal];

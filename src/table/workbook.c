@@ -16,11 +16,14 @@
 #define SHEET_SIGN '\x1E'
 #define SHEET_SIGN_ARGUMENT "x30"
 
+static const char HIDDEN_ROWS_OPTION[] = "--include-hidden-rows";
+
 /* Both files are in memory: a pipe can be read too, and no patient's data is left in a temporary folder. */
 struct pz_workbook {
     char *source;
     int archive, complaints;
     GPid converter; /* 0 when none runs */
+    bool hides_rows;
 };
 
 bool pz_is_workbook(const pz_lines *file) {
@@ -49,6 +52,14 @@ static bool check_archive(const pz_workbook *workbook, pz_error *error) {
                    workbook->source, PZ_MAX_UNPACKED_WORKBOOK_BYTES >> 20);
 }
 
+/* From version 0.8 the converter drops the rows that a filter hides, unless given an option that earlier
+ * versions refuse. */
+static bool converter_hides_rows(void) {
+    g_autofree char *help = NULL, *complaints = NULL;
+    return g_spawn_command_line_sync("xlsx2csv --help", &help, &complaints, NULL, NULL) &&
+           strstr(help, HIDDEN_ROWS_OPTION);
+}
+
 pz_workbook *pz_workbook_open(pz_lines *file, const char *source, pz_error *error) {
     g_autoptr(pz_workbook) workbook = g_new0(pz_workbook, 1);
     workbook->source = g_strdup(source);
@@ -60,6 +71,7 @@ pz_workbook *pz_workbook_open(pz_lines *file, const char *source, pz_error *erro
     }
     bool ok = pz_lines_copy_bytes(file, workbook->archive, PZ_MAX_WORKBOOK_BYTES, error) &&
               check_archive(workbook, error);
+    workbook->hides_rows = ok && converter_hides_rows();
     return ok ? g_steal_pointer(&workbook) : NULL;
 }
 
@@ -92,10 +104,11 @@ void pz_workbook_free(pz_workbook *workbook) {
 
 pz_lines *pz_workbook_start(pz_workbook *workbook, pz_error *error) {
     /* Without --ignore-formats, numbers would be rounded to what the sheet shows, or to six places. */
-    g_auto(GStrv) command = g_strsplit("xlsx2csv /dev/stdin --all --exclude_hidden_sheets --no-line-breaks "
-                                       "--sheetdelimiter " SHEET_SIGN_ARGUMENT
-                                       " --dateformat %Y-%m-%d --ignore-formats float percentage",
-                                       " ", -1);
+    g_autofree char *line = g_strjoin(
+        " ", "xlsx2csv /dev/stdin --all --exclude_hidden_sheets --no-line-breaks",
+        "--sheetdelimiter " SHEET_SIGN_ARGUMENT, "--dateformat %Y-%m-%d --ignore-formats float percentage",
+        workbook->hides_rows ? HIDDEN_ROWS_OPTION : NULL, NULL);
+    g_auto(GStrv) command = g_strsplit(line, " ", -1);
     stop_converter(workbook);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PYTHONIOENCODING", "utf-8", true);
     g_autoptr(GError) failure = NULL;

@@ -82,8 +82,12 @@ void check_files(const char *paths, const char *settings, const char *expected, 
     if (!g_pattern_match_simple(expected, text) || (!table && error.status != PZ_BAD_INPUT))
         g_test_fail_printf("got %.1000s, expected %s", text, expected);
     g_autoptr(GString) notices = g_string_new("");
-    for (size_t n = 0; table && pz_table_notice(table, n); n++)
-        g_string_append_printf(notices, "%s; ", pz_table_notice(table, n));
+    for (size_t n = 0; table && pz_table_notice(table, n); n++) {
+        const char *sentence = pz_table_notice(table, n);
+        if (!g_ascii_isupper(*sentence) || !g_str_has_suffix(sentence, "."))
+            g_test_fail_printf("this notice is no sentence: %s", sentence);
+        g_string_append_printf(notices, "%s ", sentence);
+    }
     if (table && notice && !strstr(notices->str, notice))
         g_test_fail_printf("got the notices %s expected %s", notices->str, notice);
 }

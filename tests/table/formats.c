@@ -12,7 +12,7 @@
 #define CLEAN VALUES("a", "b", "class")
 
 static const example SAME[] = {
-    {"clean", FILE_TEXT, NULL, CLEAN, "the label is column 'class'"},
+    {"clean", FILE_TEXT, NULL, CLEAN, "The label is column 'class' (--label)."},
     {"semicolons", "a;b;class\n1.5;20;x\n-0.25;7;y\n3;9;x\n", NULL, CLEAN, "semicolons"},
     {"decimal-commas", "a;b;class\n1,5;20;x\n-0,25;7;y\n3;9;x\n", NULL, CLEAN, "decimal marks"},
     {"quoted-decimal-commas", "a,b,class\n\"1,5\",20,x\n\"-0,25\",7,y\n3,9,x\n", NULL, CLEAN,
@@ -28,13 +28,14 @@ static const example SAME[] = {
     {"title", "Results; all \"cases\" of 2024\n\n" FILE_TEXT, NULL, CLEAN, "starts at line 3"},
     {"title-with-commas", "Data from A, B, C, D and E\nCases,3\n" FILE_TEXT, NULL, CLEAN, "starts at line 3"},
     {"two-row-header", "Texture,,Outcome\n" FILE_TEXT, NULL, CLEAN, NULL},
+    {"merged-header", "Texture,,class\na,b,\n" ROWS, NULL, CLEAN, NULL},
     {"sep-line", "sep=;\na;b;class\n1.5;20;x\n-0.25;7;y\n3;9;x\n", NULL, CLEAN, NULL},
     {"empty-columns", ",a,b,class,,\n,1.5,20,x,,\n,-0.25,7,y,,\n,3,9,x,,\n", NULL, CLEAN, NULL},
     {"trailing-header-cell", "a,b,class,\n" ROWS, NULL, CLEAN, NULL},
     {"trailing-separator", "a,b,class\n1.5,20,x,\n-0.25,7,y,\n3,9,x,\n", NULL, CLEAN, NULL},
     {"spaces", "a , \" b \",class \n 1.5 ,\u00A020, x\n-0.25, \"7\" ,y\u00A0\n3,9,x\n", NULL, CLEAN, NULL},
     {"spellings", "a,b,class\n15E-1,+20.,x\n\u2212.25,007,y\n3.000,0.9e+1,x\n", NULL, CLEAN, NULL},
-    {"totals-row", FILE_TEXT "Total,36,\n", NULL, CLEAN, "left out 1 row with no label (line 5)"},
+    {"totals-row", FILE_TEXT "Total,36,\n", NULL, CLEAN, "1 row, which is left out (line 5)"},
     {"r-row-names", "\"a\" \"b\" \"class\"\n\"1\" 1.5 20 \"x\"\n\"2\" -0.25 7 \"y\"\n\"5\" 3 9 \"x\"\n", NULL,
      CLEAN " id:1,2,5", "row names"},
     {"no-header", ROWS, NULL, VALUES("1", "2", "3"), "no header"},

@@ -1,4 +1,6 @@
 /* Which column is the label, which identify cases, which are features; and joins. */
+#include <string.h>
+
 #include "table/fixture.h"
 
 /* A column called `name`, beside one feature and the label. */
@@ -27,7 +29,7 @@ static const example LABELS[] = {
     {"case-and-accents", "f,y\n1.5,Bénin\n2, be\u0301nin\n7,Bénin\n4,良\n", NULL,
      "f=* y:Bénin,Bénin,Bénin,良", "one case"},
     {"missing", "f,y\n1.5,a\n2,\n7,NA\n4,b\n", NULL, "f=1.5,4 y:a,b",
-     "2 rows with no label (the first at line 3)"},
+     "missing in 2 rows, which are left out (the first at line 3)"},
     {"one-class", "f,y\n1.5,a\n2,A\n", NULL, "error: t.csv: every case is of class 'a'*", NULL},
     {"spreadsheet-error", "f,y\n1.5,a\n2,#REF!\n", NULL, "error: t.csv, line 3, column 2 ('y'): '#REF!'*",
      NULL},
@@ -74,6 +76,17 @@ static const example IDENTIFIERS[] = {
      "error: *class 'x'*'case'*Which is meant?*", NULL},
     {"merged-cells", WITH("patient", "a", "", "b", ""), NULL,
      "error: t.csv, line 3, column 1 ('patient'): *merged*", NULL},
+    {"id-first", WITH("ID_patient", "5", "3", "5", "3"), NULL, REST " groups:1,0,1,0 id:*", NULL},
+    {"padded", WITH("patient", "007", "3", "7", "3.0"), NULL, REST " groups:1,0,1,0 id:007,3,7,3.0", NULL},
+    {"unnamed-repeats", WITH("", "5", "3", "5", "3"), NULL, REST " id:5,3,5,3", "one by one"},
+    {"row-of-means", WITH("patient", "5", "2", "5", "2") "3.5,3.6,\n", NULL, REST " groups:1,0,1,0 id:*",
+     NULL},
+    {"counted-above-summaries", WITH("n", "1", "2", "3", "4") "5,9,\n6,8,x\nMean,3.6,\nSD,2.5,\n", NULL,
+     "f=1.5,2,7,4,8 class:* id:1,2,3,4,6", NULL},
+    {"counted-above-their-mean", WITH("n", "1", "2", "3", "4") "2.5,3.6,\n", NULL, REST " id:1,2,3,4", NULL},
+    {"under-a-two-row-header",
+     "Patient,GLCM,,,,,Class\n,a,b,c,d,e,\n5,1.5,1,1,1,1,x\n2,2,1,1,1,1,x\n5,7,1,1,1,1,y\n2,4,1,1,1,1,y\n",
+     NULL, "a=1.5,2,7,4 b=* Class:x,x,y,y groups:1,0,1,0 id:5,2,5,2", NULL},
     {"folds", WITH("site", "10", "9", "9", "10"), "fold-column=site", REST " folds:10,9,9,10", NULL},
     {"fold-missing", WITH("site", "a", "b", "", "a"), "fold-column=site",
      "error: t.csv, line 4, column 1 ('site'): *no fold", NULL},
@@ -101,10 +114,46 @@ static const example FEATURES[] = {
     {"error-among-two-words", WITH("v", "yes", "no", "#N/A", "no"), NULL, FAULT("4", "#N/A"), NULL},
     {"complex", WITH("v", "1", "5", "3", "1+2j"), NULL, FAULT("5", "1+2j"), NULL},
     {"infinite", WITH("v", "inf", "5", "3", "1"), NULL, FAULT("2", "inf"), NULL},
+    {"mostly-infinite", WITH("v", "0", "inf", "inf", "inf"), NULL, FAULT("3", "inf"), NULL},
     {"overflow", WITH("v", "1", "1e999", "3", "1"), NULL, FAULT("3", "1e999"), NULL},
     {"hexadecimal", WITH("v", "1", "0x10", "3", "1"), NULL, FAULT("3", "0x10"), NULL},
     {"word-in-a-constant", WITH("v", "14.62", "14.62", "none", "14.62"), NULL, FAULT("4", "none"), NULL},
     {"below-detection", WITH("v", "<0.1", "<0.1", "<0.1", "0.4"), NULL, FAULT("2", "<0.1"), NULL}};
+
+/* 24 rows sorted by class, under `name` the numbers start + step * row, modulo `cycle`. */
+static const char *write_numbered(const char *name, int start, int step, int cycle) {
+    g_autoptr(GString) text = g_string_new(name);
+    g_string_append(text, ",f,class\n");
+    for (int r = 0; r < 24; r++)
+        g_string_append_printf(text, "%s%d,%d.5,%c\n", strchr(name, ',') ? "0.5," : "",
+                               start + step * r % cycle, r % 5, "xy"[r / 12]);
+    return write_file("t.csv", text->str, -1);
+}
+
+static void test_numbered_rows(void) {
+    check_files(write_numbered("sample", 1, 7, 24), NULL, "f=* id:1,8,15,*", "row numbers: 'sample'");
+    check_files(write_numbered("age", 30, 7, 24), NULL, "age=30,37,44,*", NULL);
+    check_files(write_numbered("g,record", 100, 3, 1000), NULL, "g=* record=100,103,*", "'record' holds");
+}
+
+static void check_copy(const char *name, const char *low, const char *high, const char *settings,
+                       const char *expected, const char *notice) {
+    g_autoptr(GString) text = g_string_new(name);
+    g_string_append(text, ",f,class\n");
+    for (int r = 0; r < 24; r++)
+        g_string_append_printf(text, "%s,%d.5,%s\n", r % 2 ? high : low, r % 5,
+                               r % 2 ? "malignant" : "benign");
+    check_files(write_file("t.csv", text->str, -1), settings, expected, notice);
+}
+
+static void test_copies_of_label(void) {
+    check_copy("cancer", "no", "yes", NULL, "f=*", "restate the label: 'cancer'");
+    check_copy("label_encoded", "0", "1", NULL, "f=*", "restate the label");
+    check_copy("is_malignant", "0", "1", NULL, "f=*", "restate the label");
+    check_copy("cancer", "no", "yes", "as-feature=cancer", "cancer=0,1,*", NULL);
+    check_copy("marker", "0", "1", NULL, "marker=0,1,*", "one value in each class");
+    check_copy("class_size", "3", "3", NULL, "class_size=3,3,*", NULL);
+}
 
 #define JOINED "SD_US=1.5,2,7 SD_DM=30,10,20 class:x,y,x id:p1,p2,p3"
 
@@ -122,6 +171,16 @@ static void test_join(void) {
     check_join("patient,SD,MV\np2,10,4\np3,20,6\np1,30,1\n", "ignore=SD", "MV_DM=1,4,6 class:*", NULL);
     check_join("patient,SD\np2,10\np1,30\np4,1\n", "join=common",
                "SD_US=1.5,2 SD_DM=30,10 class:x,y id:p1,p2", "features_DM.csv lacks: 'p3'");
+}
+
+static void test_join_of_numbered_cases(void) {
+    write_file("a.csv", "id,f,class\n007,1.5,x\n012,2,y\n030,7,x\n", -1);
+    write_file("b.csv", "id;f;site\n12;0,25;1\n7;0,5;1\n30;0,75;2\n", -1);
+    check_files("a.csv b.csv", "ignore=site", "f_a=1.5,2,7 f_b=0.5,0.25,0.75 class:x,y,x id:007,012,030",
+                "In b.csv, cells are");
+    /* Looking for the label in b's last column must leave that column as it was. */
+    write_file("a.csv", "id,f,kind\n7,1.5,x\n12,2,y\n30,7,x\n", -1);
+    check_files("a.csv b.csv", "ignore=site", "f_a=1.5,2,7 f_b=0.5,0.25,0.75 kind:x,y,x id:*", NULL);
 }
 
 static void test_join_faults(void) {
@@ -173,6 +232,9 @@ int main(int count, char **words) {
     add_examples("identifier", IDENTIFIERS, G_N_ELEMENTS(IDENTIFIERS));
     add_examples("feature", FEATURES, G_N_ELEMENTS(FEATURES));
     g_test_add_func("/join/aligned", test_join);
+    g_test_add_func("/identifier/numbered-rows", test_numbered_rows);
+    g_test_add_func("/feature/copies-of-label", test_copies_of_label);
+    g_test_add_func("/join/numbered-cases", test_join_of_numbered_cases);
     g_test_add_func("/join/faults", test_join_faults);
     g_test_add_func("/join/lesions", test_join_of_lesions);
     g_test_add_func("/subset", test_subset);

@@ -11,13 +11,14 @@
     ".xml' ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml." type "+xml'/>"
 #define LINK(n) "<Relationship Id='r" n "' Type='worksheet' Target='worksheets/sheet" n ".xml'/>"
 
-/* Cells have spaces between them. A prefix gives the type: ' text, ! error, ~ shown as 0.00, @ date. */
+/* Cells have spaces between them. A prefix gives the type: ' text, ! error, ~ shown as 0.00, @ date.
+ * The fourth row is hidden, as by a filter, and must be read all the same. */
 static char *sheet_xml(const char *cells) {
     GString *xml = g_string_new("<worksheet " MAIN "><sheetData>");
     g_auto(GStrv) rows = g_strsplit(cells, "\n", -1);
     for (int r = 0; rows[r]; r++) {
         g_auto(GStrv) row = g_strsplit(rows[r], " ", -1);
-        g_string_append_printf(xml, "<row r='%d'>", r + 1);
+        g_string_append_printf(xml, "<row r='%d' hidden='%d'>", r + 1, r == 3);
         for (int c = 0; row[c]; c++) {
             char kind = *row[c];
             if (!kind)
