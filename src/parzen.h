@@ -79,7 +79,7 @@ const char *pz_table_feature_name(const pz_table *table, size_t feature);
 const char *pz_table_notice(const pz_table *table, size_t index);
 void pz_table_free(pz_table *table);
 
-/* Watching long work. Both functions are called on the caller's thread, and either may be NULL. */
+/* Watching long work. The functions are called on the caller's thread, and any may be NULL. */
 
 typedef struct {
     const char *unit; /* what is counted, such as "subsets" */
@@ -94,6 +94,9 @@ typedef struct {
     /* Called about ten times a second. Returning false stops the work with PZ_INTERRUPTED. */
     bool (*progress)(void *context, const pz_progress *progress);
     void *context;
+    /* Finished work removes its checkpoint. Given this function it names the file instead, so that the caller
+     * can remove it once the result is safely written. */
+    void (*spent)(void *context, const char *checkpoint);
 } pz_observer;
 
 /* Results. `observer` may be NULL wherever it is taken. */

@@ -47,8 +47,9 @@ static void notice(void *context, const char *text) {
         cli_console_say(console, "", text);
 }
 
-static char *describe(const pz_progress *progress) {
-    double rate = progress->done / MAX(progress->seconds, 1e-6);
+static char *describe(const cli_console *console, const pz_progress *progress) {
+    double rate =
+        (progress->done - console->first.done) / MAX(progress->seconds - console->first.seconds, 1e-6);
     GString *line = g_string_new("");
     g_string_printf(line, "%s", pz_percent_text(progress->done / progress->total).text);
     if (rate > 0)
@@ -64,7 +65,7 @@ static void draw_bar(cli_console *console, const pz_progress *progress) {
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     g_autofree char *filled = g_strnfill((gsize)(BAR_WIDTH * progress->done / progress->total), '#');
-    g_autofree char *text = describe(progress);
+    g_autofree char *text = describe(console, progress);
     g_autofree char *line = g_strdup_printf("[%-*s] %s", BAR_WIDTH, filled, text);
     fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : 80) - 1, line);
     console->bar_shown = true;
@@ -75,19 +76,34 @@ static bool show_progress(void *context, const pz_progress *progress) {
     if (!console->catching)
         catch_signals();
     console->catching = true;
+    if (progress->seconds < FIRST_BAR / 2)
+        console->first = *progress;
     if (console->quiet || progress->done >= progress->total) {
         cli_console_clear(console);
     } else if (console->terminal && progress->seconds >= FIRST_BAR) {
         draw_bar(console, progress);
     } else if (progress->seconds >= console->next_line) {
-        g_autofree char *text = describe(progress);
+        g_autofree char *text = describe(console, progress);
         fprintf(stderr, "%s\n", text);
         console->next_line = progress->seconds + MIN(progress->seconds, LONGEST_SILENCE);
     }
     return !interrupted;
 }
 
+void cli_console_end(cli_console *console, bool delivered) {
+    cli_console_clear(console);
+    if (console->spent_checkpoint && delivered)
+        unlink(console->spent_checkpoint);
+    g_clear_pointer(&console->spent_checkpoint, g_free);
+}
+
+static void note_spent(void *context, const char *checkpoint) {
+    cli_console *console = context;
+    cli_console_end(console, g_strcmp0(console->spent_checkpoint, checkpoint) != 0);
+    console->spent_checkpoint = g_strdup(checkpoint);
+}
+
 pz_observer cli_console_observer(cli_console *console, bool quiet) {
     *console = (cli_console){.quiet = quiet, .terminal = isatty(STDERR_FILENO), .next_line = FIRST_LINE};
-    return (pz_observer){notice, show_progress, console};
+    return (pz_observer){notice, show_progress, console, note_spent};
 }

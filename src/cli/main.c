@@ -77,7 +77,7 @@ int main(int count G_GNUC_UNUSED, char **words) {
     cli_console console = {0};
     pz_error error = {PZ_FAILED, ""};
     bool succeeded = run(words + 1, &console, &error);
-    cli_console_clear(&console);
+    cli_console_end(&console, succeeded);
     if (!succeeded)
         cli_console_say(&console, "parzen: ", error.message);
     int status = succeeded ? PZ_OK : (int)error.status;

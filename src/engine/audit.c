@@ -31,31 +31,20 @@ static bool never(const pz_batch *batch G_GNUC_UNUSED) {
     return false;
 }
 
-static bool is_subset(const pz_sheet *sheet, const int *features, int size) {
-    for (int q = 1; q < size; q++)
-        if (features[q - 1] >= features[q])
-            return false;
-    return size >= sheet->min_size && size <= sheet->max_size;
-}
-
 static void judge(const pz_sweep *sweep, const pz_batch *batch, pz_findings *findings) {
     const claims *seen = batch->context;
     const pz_sheet *sheet = batch->sheet;
     pz_reference *reference = pz_reference_new(sweep->problem);
     findings->strays += seen->outside;
     for (uint64_t cell = 0; cell < sheet->row_count * sheet->column_count; cell++) {
-        int features[PZ_MAX_SIZE], claimed = seen->claimed[cell], cost = 0;
+        int features[PZ_MAX_SIZE], claimed = seen->claimed[cell];
         int size = pz_space_subset(sweep->space, sheet, cell / sheet->column_count,
                                    cell % sheet->column_count, features);
-        if (!is_subset(sheet, features, size)) {
+        if (!pz_sheet_holds(sheet, features, size)) {
             findings->strays += claimed != UNSEEN;
             continue;
         }
-        for (int at = 0; at < batch->case_count; at++) {
-            int label = sweep->problem->label[batch->cases[at]];
-            if (pz_reference_classify(reference, features, size, batch->cases[at]) != label)
-                cost += sweep->work.cost[label];
-        }
+        int cost = pz_sweep_cost_on(sweep, reference, features, size, batch->cases, batch->case_count);
         findings->missing += claimed == UNSEEN;
         findings->overcharged += claimed > cost;
         findings->found += MAX(claimed, 0);

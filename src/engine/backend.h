@@ -17,6 +17,7 @@ typedef struct {
     const pz_space *space;
     const int *cost; /* [class], of one error: all 1 under plain accuracy */
     double margin;   /* multiplies every allowance for rounding: 1, except in the test that removes them */
+    int64_t serial;  /* tells it from an earlier one at the same address */
 } pz_work;
 
 /* The most that a subset of one size may cost and still be reported; negative when none can be. A subset

@@ -96,3 +96,24 @@ GArray *pz_named_devices(const pz_backend *const *backends, const pz_options *op
             return NULL;
     return g_steal_pointer(&devices);
 }
+
+GArray *pz_automatic_devices(const pz_backend *const *backends, const pz_options *options) {
+    g_autoptr(GArray) listings = pz_list_devices(backends, options);
+    GArray *devices = g_array_new(FALSE, FALSE, sizeof(pz_device));
+    for (guint b = 0; b < listings->len; b++) {
+        const GArray *listed = g_array_index(listings, pz_listing, b).devices;
+        for (guint d = 0; d < listed->len; d++)
+            if (!pz_auto_skips(listings, &g_array_index(listed, pz_device, d)))
+                g_array_append_vals(devices, &g_array_index(listed, pz_device, d), 1);
+    }
+    return devices;
+}
+
+GArray *pz_first_devices(const pz_backend *const *backends, const pz_options *options, bool *more_later,
+                         pz_error *error) {
+    g_autoptr(GArray) devices = pz_named_devices(backends, options, error);
+    *more_later = devices && devices->len == 0;
+    if (*more_later && !backends[0]->list(options, devices, error))
+        return NULL;
+    return g_steal_pointer(&devices);
+}

@@ -20,4 +20,12 @@ const char *pz_auto_skips(const GArray *listings, const pz_device *device);
 /* The pz_device of each that the option names: none under "auto". */
 GArray *pz_named_devices(const pz_backend *const *backends, const pz_options *options, pz_error *error);
 
+/* Those that "auto" uses. This loads every driver. */
+GArray *pz_automatic_devices(const pz_backend *const *backends, const pz_options *options);
+
+/* Those that work begins with: the named ones, or only the processor, with `more_later` set; or in a cluster,
+ * all that its processes have shared out. */
+GArray *pz_first_devices(const pz_backend *const *backends, const pz_options *options, bool *more_later,
+                         pz_error *error);
+
 #endif

@@ -3,63 +3,35 @@
 #include "base/error.h"
 #include "base/observer.h"
 #include "base/parallel.h"
-#include "engine/audit.h"
+#include "engine/errand.h"
 
 #define WORTH_A_DRIVER 0.5 /* seconds of work */
+#define CLOSING_SECONDS 5.0
 
-/* A device that was opened in the background, or why it could not be. */
-typedef struct {
-    pz_worker *worker;
-    pz_error error;
-} arrival;
-
-/* Reference-counted, as the thread that opens devices may outlive the pool's user. */
+/* Reference-counted, as the threads that open devices may outlive the pool's user. */
 struct pz_pool {
     const pz_backend *const *backends;
     pz_options *options;
     GPtrArray *workers;
+    GPtrArray *notices; /* of char *, for the first update */
+    pz_checkpoint *checkpoint;
     bool may_grow;
     double worked;
     GAsyncQueue *arrivals;
     atomic_bool released;
 };
 
-static void worker_free(void *data) {
-    pz_worker *worker = data;
-    if (!worker)
-        return;
-    worker->device.backend->close(worker->handle);
-    g_free(worker->lanes);
-    g_free(worker);
-}
-
-static pz_worker *worker_open(const pz_pool *pool, const pz_device *device, pz_error *error) {
-    double began = pz_now();
-    pz_error cause = {0};
-    void *handle = device->unusable[0] ? NULL : device->backend->open(device, pool->options, &cause);
-    if (!handle || !pz_self_test(device, handle, &cause)) {
-        pz_set_error(error, device->unusable[0] ? PZ_BAD_INPUT : PZ_FAILED, "%s:%d (%s) cannot be used: %s",
-                     device->backend->name, device->index, device->name,
-                     device->unusable[0] ? device->unusable : cause.message);
-        if (handle)
-            device->backend->close(handle);
-        return NULL;
-    }
-    pz_worker *worker = g_new(pz_worker, 1);
-    *worker = (pz_worker){
-        .device = *device,
-        .handle = handle,
-        .lanes = g_new0(pz_lane, device->lanes),
-        .helpers = device->backend == pool->backends[0] ? 1 : pz_pool_threads(pool),
-        .start_up = pz_now() - began,
-    };
-    for (int l = 0; l < device->lanes; l++)
-        worker->lanes[l] = (pz_lane){worker, l, .seat = {.device = worker, .grain = device->grain}};
-    return worker;
-}
+/* A device on its way in. It holds the pool until it has been tried. */
+typedef struct {
+    pz_pool *pool;
+    pz_device device;
+    guint place; /* among the named ones */
+    pz_worker *worker;
+    pz_error error;
+} arrival;
 
 static void arrival_free(void *data) {
-    worker_free(((arrival *)data)->worker);
+    pz_worker_release(((arrival *)data)->worker);
     g_free(data);
 }
 
@@ -69,31 +41,31 @@ static void pool_clear(void *data) {
     pz_options_free(pool->options);
 }
 
-typedef struct {
-    pz_pool *pool;
-    GPtrArray *devices;
-} opening;
+static void *open_device(void *data) {
+    arrival *next = data;
+    pz_pool *pool = g_steal_pointer(&next->pool);
+    if (!pool->released)
+        next->worker = pz_worker_open(&next->device, pool->options, next->device.backend == pool->backends[0],
+                                      &next->error);
+    g_atomic_rc_box_release_full(pool, pool_clear);
+    return next;
+}
 
-static void open_one(void *context, size_t index, int thread G_GNUC_UNUSED) {
-    const opening *all = context;
-    if (all->pool->released)
-        return;
-    arrival *result = g_new0(arrival, 1);
-    result->worker = worker_open(all->pool, all->devices->pdata[index], &result->error);
-    g_async_queue_push(all->pool->arrivals, result);
+static void begin_opening(pz_pool *pool, const pz_device *device, guint place) {
+    arrival *next = g_new(arrival, 1);
+    *next = (arrival){g_atomic_rc_box_acquire(pool), *device, place, NULL, {0}};
+    if (device->backend == pool->backends[0])
+        g_async_queue_push(pool->arrivals, open_device(next));
+    else
+        pz_errand(pool->arrivals, open_device, next);
 }
 
 static void *open_others(void *data) {
     pz_pool *pool = data;
-    g_autoptr(GArray) listings = pz_list_devices(pool->backends, pool->options);
-    g_autoptr(GPtrArray) devices = g_ptr_array_new();
-    for (guint b = 1; b < listings->len; b++) {
-        GArray *listed = g_array_index(listings, pz_listing, b).devices;
-        for (guint d = 0; d < listed->len; d++)
-            if (!pz_auto_skips(listings, &g_array_index(listed, pz_device, d)))
-                g_ptr_array_add(devices, &g_array_index(listed, pz_device, d));
-    }
-    pz_parallel_for((int)devices->len, devices->len, open_one, &(opening){pool, devices});
+    g_autoptr(GArray) devices = pz_automatic_devices(pool->backends, pool->options);
+    for (guint d = 0; d < devices->len; d++)
+        if (g_array_index(devices, pz_device, d).backend != pool->backends[0])
+            begin_opening(pool, &g_array_index(devices, pz_device, d), 0);
     g_atomic_rc_box_release_full(pool, pool_clear);
     return NULL;
 }
@@ -102,44 +74,108 @@ void pz_pool_update(pz_pool *pool, double worked, double ahead, const pz_observe
     pool->worked += worked;
     if (pool->may_grow && pool->worked + ahead > WORTH_A_DRIVER) {
         pool->may_grow = false;
-        g_thread_unref(g_thread_new("parzen-open", open_others, g_atomic_rc_box_acquire(pool)));
+        g_thread_unref(g_thread_new("parzen-errand", open_others, g_atomic_rc_box_acquire(pool)));
     }
     for (arrival *next; (next = g_async_queue_try_pop(pool->arrivals)); g_free(next))
         if (next->worker)
             g_ptr_array_add(pool->workers, next->worker);
         else
-            pz_notify(observer, "%s.", next->error.message);
+            g_ptr_array_add(pool->notices, g_strdup(next->error.message));
+    for (guint n = 0; n < pool->notices->len; n++)
+        pz_notify(observer, "Going on without a device: %s.", (const char *)pool->notices->pdata[n]);
+    g_ptr_array_set_size(pool->notices, 0);
+}
+
+/* Opens them all at once, and admits them in their order. */
+static bool open_first(pz_pool *pool, const GArray *devices, pz_error *error) {
+    g_autofree arrival **arrived = g_new0(arrival *, devices->len);
+    for (guint d = 0; d < devices->len; d++)
+        begin_opening(pool, &g_array_index(devices, pz_device, d), d);
+    for (guint d = 0; d < devices->len; d++) {
+        arrival *next =
+            g_async_queue_timeout_pop(pool->arrivals, (guint64)(pz_pool_patience(pool) * G_USEC_PER_SEC));
+        if (!next)
+            break;
+        arrived[next->place] = next;
+    }
+    pz_error worst = {0};
+    for (guint d = 0; d < devices->len; d++) {
+        const pz_device *device = &g_array_index(devices, pz_device, d);
+        g_autofree arrival *next = arrived[d] ? arrived[d] : g_new0(arrival, 1);
+        if (!arrived[d])
+            pz_set_error(&next->error, PZ_FAILED, "%s:%d (%s) does not answer", device->backend->name,
+                         device->index, device->name);
+        if (next->worker) {
+            next->worker->named = !pool->may_grow;
+            g_ptr_array_add(pool->workers, next->worker);
+        } else {
+            g_ptr_array_add(pool->notices, g_strdup(next->error.message));
+            worst = next->error.status > worst.status ? next->error : worst;
+        }
+    }
+    return (pool->workers->len > 0 && worst.status != PZ_BAD_INPUT) ||
+           pz_fail(error, worst.status, "%s", worst.message);
+}
+
+typedef struct {
+    pz_pool *pool;
+    GArray *devices;
+    bool more_later;
+    pz_error error;
+} choice;
+
+static void choice_free(void *data) {
+    g_clear_pointer(&((choice *)data)->devices, g_array_unref);
+    g_free(data);
+}
+
+static void *choose(void *data) {
+    choice *made = data;
+    pz_pool *pool = g_steal_pointer(&made->pool);
+    made->devices = pz_first_devices(pool->backends, pool->options, &made->more_later, &made->error);
+    g_atomic_rc_box_release_full(pool, pool_clear);
+    return made;
+}
+
+static bool choose_and_open(pz_pool *pool, pz_error *error) {
+    choice *made = g_new0(choice, 1);
+    made->pool = g_atomic_rc_box_acquire(pool);
+    made = pool->options->devices ? pz_errand_within(pz_pool_patience(pool), choose, made, choice_free)
+                                  : choose(made);
+    if (!made)
+        return pz_fail(error, PZ_FAILED, "--devices: a driver does not answer when asked for its devices");
+    pool->may_grow = made->more_later;
+    pool->options->threads = pool->options->threads ? pool->options->threads : pz_usable_threads();
+    bool opened = made->devices ? open_first(pool, made->devices, error)
+                                : pz_fail(error, made->error.status, "%s", made->error.message);
+    choice_free(made);
+    return opened;
 }
 
 pz_pool *pz_pool_new(const pz_backend *const *backends, const pz_options *options, pz_error *error) {
     g_autoptr(pz_pool) pool = g_atomic_rc_box_new0(pz_pool);
     pool->backends = backends;
     pool->options = pz_options_copy(options);
-    pool->options->threads = options->threads ? options->threads : pz_usable_threads();
-    pool->workers = g_ptr_array_new_with_free_func(worker_free);
+    pool->workers = g_ptr_array_new_with_free_func(pz_worker_release);
+    pool->notices = g_ptr_array_new_with_free_func(g_free);
     pool->arrivals = g_async_queue_new_full(arrival_free);
+    return choose_and_open(pool, error) ? g_steal_pointer(&pool) : NULL;
+}
 
-    g_autoptr(GArray) devices = pz_named_devices(backends, pool->options, error);
-    if (!devices)
-        return NULL;
-    pool->may_grow = devices->len == 0;
-    if (pool->may_grow && !backends[0]->list(pool->options, devices, error))
-        return NULL;
-    for (guint d = 0; d < devices->len; d++) {
-        pz_worker *worker = worker_open(pool, &g_array_index(devices, pz_device, d), error);
-        if (!worker)
-            return NULL;
-        worker->named = !pool->may_grow;
-        g_ptr_array_add(pool->workers, worker);
-    }
-    return g_steal_pointer(&pool);
+static void *close_workers(void *workers) {
+    g_ptr_array_unref(workers);
+    return GINT_TO_POINTER(true);
 }
 
 void pz_pool_free(pz_pool *pool) {
     if (!pool)
         return;
     pool->released = true;
-    g_ptr_array_unref(pool->workers);
+    if (pool->workers->len == 1 && pz_pool_worker(pool, 0)->own)
+        close_workers(pool->workers);
+    else
+        pz_errand_within(MIN(pz_pool_patience(pool), CLOSING_SECONDS), close_workers, pool->workers, NULL);
+    g_ptr_array_unref(pool->notices);
     g_atomic_rc_box_release_full(pool, pool_clear);
 }
 
@@ -147,6 +183,18 @@ int pz_pool_threads(const pz_pool *pool) {
     return pool->options->threads;
 }
 
+double pz_pool_patience(const pz_pool *pool) {
+    return pool->options->device_timeout;
+}
+
 pz_worker *pz_pool_worker(const pz_pool *pool, size_t index) {
     return index < pool->workers->len ? pool->workers->pdata[index] : NULL;
+}
+
+void pz_pool_use_checkpoint(pz_pool *pool, pz_checkpoint *checkpoint) {
+    pool->checkpoint = checkpoint;
+}
+
+pz_checkpoint *pz_pool_checkpoint(const pz_pool *pool) {
+    return pool->checkpoint;
 }

@@ -192,3 +192,13 @@ GPtrArray *pz_ranking_top(pz_ranking *ranking) {
     g_mutex_unlock(&ranking->lock);
     return entries;
 }
+
+GPtrArray *pz_ranking_entries(pz_ranking *ranking) {
+    GPtrArray *entries = pz_ranking_top(ranking);
+    for (int size = 0; size <= PZ_MAX_SIZE; size++) {
+        pz_entry *best = pz_ranking_best_of_size(ranking, size);
+        if (best)
+            g_ptr_array_add(entries, best);
+    }
+    return entries;
+}

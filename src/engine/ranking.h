@@ -32,5 +32,7 @@ int pz_bar_limit(const pz_bar *bar, const int *features, int size);
 pz_entry *pz_ranking_first(pz_ranking *ranking);
 pz_entry *pz_ranking_best_of_size(pz_ranking *ranking, int size);
 GPtrArray *pz_ranking_top(pz_ranking *ranking);
+/* The top list, and then the best of each size that has one. */
+GPtrArray *pz_ranking_entries(pz_ranking *ranking);
 
 #endif

@@ -3,6 +3,7 @@
 #define LONGEST_BATCH 0.1    /* seconds; sizes double, so a batch lasts between half of this and this */
 #define SHORTEST_BATCH 0.002 /* below this, handing out a batch costs more than the balance gains */
 #define GROWTH 8             /* a rate measured on little work is trusted for this many times as much */
+#define CROWD 256.0 /* with more seats batches last longer, so that no more are handed out in a second */
 #define MOST_BLOCKS (UINT64_C(1) << 20)
 
 typedef struct {
@@ -15,6 +16,8 @@ struct pz_schedule {
     GQueue pending; /* of waiting */
     double pending_cost;
     GPtrArray *seats;
+    double rate_sum; /* of the seats that have been measured */
+    int measured;
     int open_batches; /* taken, and finished by neither twin */
 };
 
@@ -43,34 +46,37 @@ void pz_schedule_add(pz_schedule *schedule, pz_range range) {
     enqueue(schedule, range, g_queue_push_tail);
 }
 
+static double rate_of(const pz_seat *seat) {
+    return seat->recent_cost > 0 ? seat->recent_cost / seat->recent_seconds : 0;
+}
+
+/* `sign` is 1 or -1. */
+static void count_rate(pz_schedule *schedule, const pz_seat *seat, int sign) {
+    schedule->rate_sum += sign * rate_of(seat);
+    schedule->measured += sign * (rate_of(seat) > 0);
+}
+
 void pz_schedule_join(pz_schedule *schedule, pz_seat *seat) {
+    count_rate(schedule, seat, 1);
     g_ptr_array_add(schedule->seats, seat);
 }
 
 void pz_schedule_leave(pz_schedule *schedule, pz_seat *seat) {
     if (seat->twin) {
         seat->twin->twin = NULL;
-    } else if (seat->busy && !seat->abandoned) {
+    } else if (seat->busy && !seat->overtaken) {
         enqueue(schedule, seat->range, g_queue_push_head);
         schedule->open_batches--;
     }
     seat->busy = false;
     seat->twin = NULL;
+    count_rate(schedule, seat, -1);
     g_ptr_array_remove_fast(schedule->seats, seat);
-}
-
-static double rate_of(const pz_seat *seat) {
-    return seat->recent_cost > 0 ? seat->recent_cost / seat->recent_seconds : 0;
 }
 
 /* A seat that has not been measured counts as the mean of those that have. */
 static double total_rate(const pz_schedule *schedule) {
-    double sum = 0, measured = 0;
-    for (guint s = 0; s < schedule->seats->len; s++) {
-        sum += rate_of(schedule->seats->pdata[s]);
-        measured += rate_of(schedule->seats->pdata[s]) > 0;
-    }
-    return measured > 0 ? sum / measured * schedule->seats->len : 0;
+    return schedule->measured > 0 ? schedule->rate_sum / schedule->measured * schedule->seats->len : 0;
 }
 
 double pz_schedule_seconds_left(const pz_schedule *schedule) {
@@ -86,7 +92,9 @@ static pz_range front_of(pz_range range, uint64_t blocks) {
 /* A batch grows to its time; and to the device's grain, as long as that leaves the others their share. */
 static uint64_t blocks_for(const pz_schedule *schedule, const pz_seat *seat, pz_range range) {
     double rate = rate_of(seat), left = pz_schedule_seconds_left(schedule);
-    double timed = MIN(rate * CLAMP(left / 2, SHORTEST_BATCH, LONGEST_BATCH), GROWTH * seat->largest_cost);
+    double crowding = MAX(1, schedule->seats->len / CROWD);
+    double timed = MIN(rate * CLAMP(left / 2, SHORTEST_BATCH * crowding, LONGEST_BATCH * crowding),
+                       GROWTH * seat->largest_cost);
     double share = rate > 0 ? rate * left : schedule->pending_cost / schedule->seats->len;
     uint64_t blocks = 1;
     for (; blocks < MIN(range.end - range.first, MOST_BLOCKS); blocks *= 2) {
@@ -103,6 +111,7 @@ static void begin(pz_seat *seat, pz_range range, double cost, double now) {
     seat->cost = cost;
     seat->started = now;
     seat->reserved = false;
+    seat->overtaken = false;
     seat->abandoned = false;
 }
 
@@ -129,7 +138,7 @@ static bool take_repeat(pz_schedule *schedule, pz_seat *seat, double now) {
     double most_saved = 0;
     for (guint s = 0; s < schedule->seats->len; s++) {
         pz_seat *other = schedule->seats->pdata[s];
-        if (!other->busy || other->abandoned || other->twin || other->reserved ||
+        if (!other->busy || other->overtaken || other->twin || other->reserved ||
             other->device == seat->device)
             continue;
         double own_time = rate_of(seat) > 0 ? other->cost / rate_of(seat) : LONGEST_BATCH;
@@ -164,18 +173,37 @@ bool pz_schedule_reserve(pz_schedule *schedule, pz_seat *seat, double now) {
 
 bool pz_schedule_finish(pz_schedule *schedule, pz_seat *seat, double now) {
     seat->busy = false;
-    if (seat->abandoned)
+    if (seat->overtaken)
         return false;
+    count_rate(schedule, seat, -1);
     seat->recent_cost = seat->recent_cost / 2 + seat->cost;
     seat->recent_seconds = seat->recent_seconds / 2 + MAX(now - seat->started, 1e-6);
+    count_rate(schedule, seat, 1);
     seat->largest_cost = MAX(seat->largest_cost, seat->cost);
     if (seat->twin) {
+        seat->twin->overtaken = true;
         seat->twin->abandoned = true;
         seat->twin->twin = NULL;
         seat->twin = NULL;
     }
     schedule->open_batches--;
     return true;
+}
+
+bool pz_schedule_has_pending(const pz_schedule *schedule) {
+    return schedule->pending.length > 0;
+}
+
+GArray *pz_schedule_unfinished(const pz_schedule *schedule) {
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(pz_range));
+    for (guint s = 0; s < schedule->seats->len; s++) {
+        const pz_seat *seat = schedule->seats->pdata[s];
+        if (seat->busy && !seat->overtaken && (!seat->twin || seat < seat->twin))
+            g_array_append_val(ranges, seat->range);
+    }
+    for (const GList *item = schedule->pending.head; item; item = item->next)
+        g_array_append_val(ranges, ((const waiting *)item->data)->range);
+    return ranges;
 }
 
 bool pz_schedule_done(const pz_schedule *schedule) {

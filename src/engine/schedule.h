@@ -32,7 +32,8 @@ struct pz_seat {
     double cost, started;
     bool reserved;         /* nobody may repeat this batch */
     pz_seat *twin;         /* the seat that works on the same batch */
-    atomic_bool abandoned; /* the twin finished first */
+    bool overtaken;        /* the twin finished first */
+    atomic_bool abandoned; /* for this or any other reason, the device may put its batch down */
 };
 
 typedef struct pz_schedule pz_schedule;
@@ -52,7 +53,10 @@ bool pz_schedule_reserve(pz_schedule *schedule, pz_seat *seat, double now);
 /* Ends a seat's batch. True unless its twin had finished it already. */
 bool pz_schedule_finish(pz_schedule *schedule, pz_seat *seat, double now);
 
+bool pz_schedule_has_pending(const pz_schedule *schedule);
 bool pz_schedule_done(const pz_schedule *schedule);
+/* The pz_range of all that waits or is being worked on. */
+GArray *pz_schedule_unfinished(const pz_schedule *schedule);
 /* For what nobody has begun, at the rates so far; 0 before any is known. */
 double pz_schedule_seconds_left(const pz_schedule *schedule);
 

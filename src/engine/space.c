@@ -249,3 +249,10 @@ int pz_space_subset(const pz_space *space, const pz_sheet *sheet, uint64_t row, 
         features[size++] = upper.feature[q];
     return size;
 }
+
+bool pz_sheet_holds(const pz_sheet *sheet, const int *features, int size) {
+    for (int q = 1; q < size; q++)
+        if (features[q - 1] >= features[q])
+            return false;
+    return size >= sheet->min_size && size <= sheet->max_size;
+}

@@ -83,6 +83,9 @@ void pz_half_next(pz_family family, pz_half *half);
 /* How many columns, from the sheet's first, have all their features above those of `row`. */
 uint64_t pz_space_width(const pz_space *space, const pz_sheet *sheet, const pz_half *row);
 
+/* Whether the features of a cell make a subset of the sheet. */
+bool pz_sheet_holds(const pz_sheet *sheet, const int *features, int size);
+
 /* Writes a cell's features in rising order and returns how many there are. */
 int pz_space_subset(const pz_space *space, const pz_sheet *sheet, uint64_t row, uint64_t column,
                     int *features);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "engine/spot.h"
 
 #define PAIRS_PER_HELPER 2e5 /* a thread that would score fewer pairs of cases is not worth starting */
 
@@ -43,6 +44,18 @@ void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_
         pz_ranking_add(sweep->ranking, features, size, wrong);
 }
 
+int pz_sweep_cost_on(const pz_sweep *sweep, pz_reference *reference, const int *features, int size,
+                     const int *cases, int count) {
+    int cost = 0;
+    for (int at = 0; at < count; at++) {
+        int label = sweep->problem->label[cases[at]];
+        cost += pz_reference_classify(reference, features, size, cases[at]) == label
+                    ? 0
+                    : sweep->work.cost[label];
+    }
+    return cost;
+}
+
 typedef struct {
     pz_sweep *sweep;
     pz_lane *lane;
@@ -57,18 +70,21 @@ static void read_bars(const pz_batch *batch, pz_bar *bars) {
 }
 
 static bool abandoned(const pz_batch *batch) {
-    return ((const screening *)batch->context)->lane->seat.abandoned;
+    return pz_lane_abandoned(((const screening *)batch->context)->lane);
 }
 
 static void confirm_candidate(void *context, size_t index, int thread G_GNUC_UNUSED) {
     const screening *state = context;
-    if (state->lane->seat.abandoned)
+    if (pz_lane_abandoned(state->lane))
         return;
     const pz_candidate *candidate = &state->candidates[index];
+    if (candidate->row >= state->sheet->row_count || candidate->column >= state->sheet->column_count)
+        return;
     int features[PZ_MAX_SIZE];
     int size =
         pz_space_subset(state->sweep->space, state->sheet, candidate->row, candidate->column, features);
-    pz_sweep_confirm(state->sweep, features, size, candidate->cost);
+    if (pz_sheet_holds(state->sheet, features, size))
+        pz_sweep_confirm(state->sweep, features, size, candidate->cost);
 }
 
 static int compare_candidates(const void *left, const void *right) {
@@ -87,9 +103,16 @@ static void submit(const pz_batch *batch, pz_candidate *candidates, size_t count
                     confirm_candidate, &state);
 }
 
+bool pz_sweep_screen(const pz_sweep *sweep, pz_lane *lane, const pz_batch *batch, pz_error *error) {
+    const pz_backend *backend = lane->worker->device.backend;
+    return (lane->loaded == &sweep->job ||
+            backend->load(lane->worker->handle, lane->index, &sweep->work, error)) &&
+           backend->screen(lane->worker->handle, lane->index, batch, error);
+}
+
 static bool run(pz_job *job, pz_lane *lane, pz_error *error) {
     pz_sweep *sweep = (pz_sweep *)job;
-    const pz_backend *backend = lane->worker->device.backend;
+
     pz_range range = lane->seat.range;
     screening state = {.sweep = sweep, .lane = lane, .sheet = &sweep->space->sheets[range.part]};
     pz_batch batch = {
@@ -103,8 +126,7 @@ static bool run(pz_job *job, pz_lane *lane, pz_error *error) {
         .abandoned = abandoned,
         .context = &state,
     };
-    return (lane->loaded == job || backend->load(lane->worker->handle, lane->index, &sweep->work, error)) &&
-           backend->screen(lane->worker->handle, lane->index, &batch, error);
+    return pz_sweep_screen(sweep, lane, &batch, error);
 }
 
 static double cost(pz_range range) {
@@ -117,6 +139,47 @@ static double cost(pz_range range) {
 static double subsets_in(pz_range range) {
     const pz_space *space = ((const pz_sweep *)range.job)->space;
     return (double)pz_space_subsets_in(space, &space->sheets[range.part], range.first, range.end);
+}
+
+/* Each entry is its size, its features and its errors in each class. */
+static GArray *findings(pz_job *job) {
+    const pz_sweep *sweep = (const pz_sweep *)job;
+    g_autoptr(GPtrArray) entries = pz_ranking_entries(sweep->ranking);
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (guint e = 0; e < entries->len; e++) {
+        const pz_entry *entry = entries->pdata[e];
+        g_array_append_val(numbers, entry->size);
+        g_array_append_vals(numbers, entry->feature, entry->size + sweep->problem->classes);
+    }
+    return numbers;
+}
+
+static bool restore(pz_job *job, const int32_t *numbers, size_t count) {
+    const pz_sweep *sweep = (const pz_sweep *)job;
+    const pz_problem *problem = sweep->problem;
+    for (size_t at = 0; at < count; at += 1 + numbers[at] + problem->classes) {
+        int size = numbers[at];
+        if (size < sweep->space->min_size || size > sweep->space->max_size ||
+            at + 1 + size + problem->classes > count)
+            return false;
+        const int *features = numbers + at + 1, *wrong = features + size;
+        for (int q = 0; q < size; q++)
+            if (features[q] < (q ? features[q - 1] + 1 : 0) || features[q] >= problem->features)
+                return false;
+        for (int c = 0; c < problem->classes; c++)
+            if (wrong[c] < 0 || wrong[c] > problem->class_start[c + 1] - problem->class_start[c])
+                return false;
+        pz_ranking_add(sweep->ranking, features, size, wrong);
+    }
+    return true;
+}
+
+static void hold(pz_job *job) {
+    (void)g_atomic_rc_box_acquire(job);
+}
+
+static void release(pz_job *job) {
+    pz_sweep_free((pz_sweep *)job);
 }
 
 static void choose_cases(pz_sweep *sweep) {
@@ -141,13 +204,14 @@ static void choose_cases(pz_sweep *sweep) {
 pz_sweep *pz_sweep_new(pz_problem *problem, int min_size, int max_size, pz_metric metric, int top) {
     pz_space *space = pz_space_new(problem->features, min_size, max_size, problem->cases);
     pz_ranking *ranking = pz_ranking_new(problem, metric, top);
-    pz_sweep *sweep = g_new(pz_sweep, 1);
+    pz_sweep *sweep = g_atomic_rc_box_new(pz_sweep);
     *sweep = (pz_sweep){
-        .job = {g_array_new(FALSE, FALSE, sizeof(pz_range)), (double)space->subsets, cost, subsets_in, run},
+        .job = {g_array_new(FALSE, FALSE, sizeof(pz_range)), (double)space->subsets, cost, subsets_in, run,
+                pz_spot_check, findings, restore, hold, release, 0},
         .problem = problem,
         .space = space,
         .ranking = ranking,
-        .work = {problem, space, pz_ranking_costs(ranking), .margin = 1},
+        .work = {problem, space, pz_ranking_costs(ranking), .margin = 1, .serial = g_get_monotonic_time()},
         .always_wrong = g_new0(int, problem->classes),
         .cases = g_new(int, (size_t)space->sheet_count * problem->cases),
     };
@@ -161,14 +225,17 @@ pz_sweep *pz_sweep_new(pz_problem *problem, int min_size, int max_size, pz_metri
     return sweep;
 }
 
-void pz_sweep_free(pz_sweep *sweep) {
-    if (!sweep)
-        return;
+static void sweep_clear(void *data) {
+    pz_sweep *sweep = data;
     g_array_unref(sweep->job.ranges);
     pz_ranking_free(sweep->ranking);
     pz_space_free(sweep->space);
     pz_problem_free(sweep->problem);
     g_free(sweep->always_wrong);
     g_free(sweep->cases);
-    g_free(sweep);
+}
+
+void pz_sweep_free(pz_sweep *sweep) {
+    if (sweep)
+        g_atomic_rc_box_release_full(sweep, sweep_clear);
 }

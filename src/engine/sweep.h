@@ -21,7 +21,8 @@ typedef struct {
     int *cases; /* [sheet][case_count], in the order in which they are held out */
 } pz_sweep;
 
-/* Takes over `problem`. The sizes do not count its kept features. */
+/* Takes over `problem`. The sizes do not count its kept features. A lane that hangs may keep a sweep, and
+ * so its problem, after it was freed. */
 pz_sweep *pz_sweep_new(pz_problem *problem, int min_size, int max_size, pz_metric metric, int top);
 void pz_sweep_free(pz_sweep *sweep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_sweep, pz_sweep_free)
@@ -33,5 +34,12 @@ int *pz_sweep_cases(const pz_sweep *sweep, int sheet);
 /* Scores a member of the space with the reference and ranks it. Returns at once if `known_cost`, the cost of
  * some of its errors on the screened cases, already rules it out. */
 void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_cost);
+
+/* What the errors of one subset on some cases cost, by the reference. */
+int pz_sweep_cost_on(const pz_sweep *sweep, pz_reference *reference, const int *features, int size,
+                     const int *cases, int count);
+
+/* Screens a batch on a lane, loading the sweep first if need be. */
+bool pz_sweep_screen(const pz_sweep *sweep, pz_lane *lane, const pz_batch *batch, pz_error *error);
 
 #endif
