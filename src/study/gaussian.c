@@ -125,11 +125,11 @@ static double scatter_of(const gaussian *state, int matrix, size_t f, size_t g) 
     return *cached = sum;
 }
 
-/* What divides a scatter matrix to make a covariance, given each class's cases. */
-static int freedom(const gaussian *state, const int *count, int matrix) {
+/* What divides a scatter matrix to make a maximum-likelihood covariance, given each class's cases. */
+static int cases_in(const gaussian *state, const int *count, int matrix) {
     int sum = 0;
     for (int c = matrix; c < (state->matrices > 1 ? matrix + 1 : state->problem->classes); c++)
-        sum += MAX(count[c] - 1, 0);
+        sum += count[c];
     return MAX(sum, 1);
 }
 
@@ -191,7 +191,7 @@ static void subtract_case(gaussian *state, int i) {
 }
 
 static double ridge_of(const gaussian *state, int matrix) {
-    return state->ridge * freedom(state, state->trained, matrix);
+    return state->ridge * cases_in(state, state->trained, matrix);
 }
 
 static void factor_without(gaussian *state, int group) {
@@ -229,7 +229,7 @@ static double misfit(const gaussian *state, int class, int leaving) {
     }
     double weight = leaving >= 0 && state->count[own] > 0 ? 1 + 1.0 / state->count[own] : 0;
     double shrinking = MAX(1 - weight * own_squares, DBL_EPSILON),
-           divisor = freedom(state, state->count, matrix);
+           divisor = cases_in(state, state->count, matrix);
     double distance =
         (squares + weight * product * product / shrinking) * (class == leaving ? weight * weight : 1);
     return distance * divisor +
