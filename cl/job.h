@@ -58,6 +58,15 @@ typedef struct {
     int found;     /* candidates */
 } pz_counters;
 
+/* Prediction takes training cases in runs. This is one feature of one run. */
+typedef struct __attribute__((aligned(16))) {
+    float of_case[PZ_RUN];
+} pz_run_feature;
+
+enum { PZ_FEATURES_AT_ONCE = 32 }; /* their squares are added up apart, so that rounding grows slowly */
+#define PZ_TILE_VECTORS(items) ((items) % 8 ? 1 : 8) /* of queries, for one work-group */
+#define PZ_UNREACHED 1e36F                           /* the least distance of no case at all */
+
 /* A tile's turns are judged and tallied at once, unless tiles are too few to fill the device. */
 enum { PZ_JUDGE = 1, PZ_TALLY = 2 };
 
@@ -77,8 +86,10 @@ typedef struct {
     int handover; /* a tile stops when it has no more live cells than this */
     int capacity; /* of the queue of survivors */
 
+    int stretches; /* in prediction: of a few runs each, all of one class */
+
     /* These change from launch to launch. */
-    int count; /* of slots, tiles or survivors */
+    int count; /* of slots, tiles, survivors or vectors of queries */
     int first_turn, end_turn;
     int splits;  /* how many work-groups share a tile's turns, or work-items a survivor's */
     int duties;  /* PZ_JUDGE, PZ_TALLY or both */
@@ -104,10 +115,16 @@ typedef struct {
     X(ints, verdicts) /* [tile][splits][block] */                                                            \
     X(pz_survivor, survivors)                                                                                \
     X(pz_survivor, candidates)                                                                               \
-    X(pz_counters, counters)
+    X(pz_counters, counters)                                                                                 \
+    X(const pz_run_feature, training) /* [run][features]; this and the rest are for prediction */            \
+    X(const int, starts)     /* [classes + 1] into the stretches, then [stretches + 1] into the runs */      \
+    X(const floats, queries) /* [tile][features][vector of the tile] */                                      \
+    X(floats, pairs)         /* [stretches][least, sum][count] */                                            \
+    X(floats, scores)        /* [classes][least, sum][count] */
 
-#define PZ_KERNELS(X)                                                                                        \
-    X(measure) X(open_tiles) X(screen_tiles) X(hand_over) X(screen_subsets) X(collect) X(peak)
+#define PZ_SEARCH_KERNELS(X)                                                                                 \
+    X(measure) X(open_tiles) X(screen_tiles) X(hand_over) X(screen_subsets) X(collect)
+#define PZ_KERNELS(X) PZ_SEARCH_KERNELS(X) X(sum_stretches) X(sum_classes) X(peak)
 
 #define PZ_AS_BUFFER(type, name) PZ_BUFFER_##name,
 #define PZ_AS_KERNEL(name) PZ_KERNEL_##name,

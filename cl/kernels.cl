@@ -9,4 +9,6 @@
 
 #include "subsets.cl"
 
+#include "predict.cl"
+
 #include "peak.cl"

@@ -1,6 +1,6 @@
 /* Prediction. A work-item takes one vector of queries through one stretch of training cases, a run at a time.
  *
- *              <- `across` vectors ->
+ *              <-- TILE_VECTORS --->
  *              +----+----+----+----+    A work-group has one tile of queries, so its loads of them meet in
  * the stretch s  |  0 |  1 |  2 |  3 |    first cache. Neighbouring groups have the same stretches and other
  *   s + 1      |  4 |  5 |  6 |  7 |    tiles, so their loads of training cases meet in the second.
@@ -8,12 +8,14 @@
  *
  * A sum is kept as a pair: the least distance so far, and the sum of 2^(least - distance). */
 
+enum { TILE_VECTORS = PZ_TILE_VECTORS(PZ_ITEMS) };
+
 typedef struct {
     floats to[PZ_RUN];
 } run_distances;
 
 /* Differences, not the expanded square: their error is a fraction of the distance, wherever the cases lie. */
-PZ_FUNCTION run_distances measure_run(PZ_GLOBAL const floats *query, PZ_GLOBAL const pz_run *run,
+PZ_FUNCTION run_distances measure_run(PZ_GLOBAL const floats *query, PZ_GLOBAL const pz_run_feature *run,
                                       int features) {
     run_distances total;
     EACH (j, PZ_RUN) {
@@ -26,7 +28,7 @@ PZ_FUNCTION run_distances measure_run(PZ_GLOBAL const floats *query, PZ_GLOBAL c
             part.to[j] = FLOATS(0);
         }
         UNROLL_TWICE
-        for (int f = min(left, (int)PZ_FEATURES_AT_ONCE); f > 0; f--, query += PZ_ACROSS, run++) {
+        for (int f = min(left, (int)PZ_FEATURES_AT_ONCE); f > 0; f--, query += TILE_VECTORS, run++) {
             floats own = *query;
             EACH (j, PZ_RUN) {
                 floats apart = own - run->of_case[j];
@@ -41,11 +43,12 @@ PZ_FUNCTION run_distances measure_run(PZ_GLOBAL const floats *query, PZ_GLOBAL c
 }
 
 KERNEL(sum_stretches) {
-    int tile_count = job.count / PZ_ACROSS, tile = GROUP % tile_count;
-    int stretch = GROUP / tile_count * (PZ_ITEMS / PZ_ACROSS) + ITEM / PZ_ACROSS;
+    int tile_count = job.count / TILE_VECTORS, tile = GROUP % tile_count;
+    int stretch = GROUP / tile_count * (PZ_ITEMS / TILE_VECTORS) + ITEM / TILE_VECTORS;
     if (stretch >= job.stretches)
         return;
-    PZ_GLOBAL const floats *query = queries + (pz_u64)tile * job.features * PZ_ACROSS + ITEM % PZ_ACROSS;
+    PZ_GLOBAL const floats *query =
+        queries + (pz_u64)tile * job.features * TILE_VECTORS + ITEM % TILE_VECTORS;
     PZ_GLOBAL const int *first_run = starts + job.classes + 1;
     floats least = FLOATS(PZ_UNREACHED), sum = FLOATS(0);
     ROLLED
@@ -60,7 +63,8 @@ KERNEL(sum_stretches) {
             sum = sum + EXP2(least - run.to[j]);
         }
     }
-    PZ_GLOBAL floats *pair = pairs + (pz_u64)2 * stretch * job.count + tile * PZ_ACROSS + ITEM % PZ_ACROSS;
+    PZ_GLOBAL floats *pair =
+        pairs + (pz_u64)2 * stretch * job.count + tile * TILE_VECTORS + ITEM % TILE_VECTORS;
     pair[0] = least;
     pair[job.count] = sum;
 }

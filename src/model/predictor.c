@@ -109,7 +109,7 @@ static void measure(const pz_queries *queries, int query, const int *cases, int 
 }
 
 static bool abandoned(const pz_queries *queries) {
-    return ((const batch *)queries->context)->lane->seat.abandoned;
+    return pz_lane_abandoned(((const batch *)queries->context)->lane);
 }
 
 static double work_per_case(const pz_model *model) {
@@ -118,7 +118,7 @@ static double work_per_case(const pz_model *model) {
 
 static void judge_doubtful(void *context, size_t at, int thread G_GNUC_UNUSED) {
     const batch *own = context;
-    if (own->lane->seat.abandoned)
+    if (pz_lane_abandoned(own->lane))
         return;
     g_auto(pz_probe) probe = pz_probe_new(own->probe.model);
     pz_probe_aim(&probe, values_of(own->all, own->doubtful[at]));
@@ -148,7 +148,7 @@ static bool run(pz_job *job, pz_lane *lane, pz_error *error) {
     const pz_worker *worker = lane->worker;
     size_t first = case_at(all, lane->seat.range.first), end = case_at(all, lane->seat.range.end);
     batch own = {.all = all, .lane = lane, .first = first, .probe = pz_probe_new(predictor->model)};
-    own.on_trial = worker->device.backend != pz_backends[0] && lane->seat.largest_cost == 0;
+    own.on_trial = !worker->own && lane->seat.largest_cost == 0;
     pz_queries queries = {
         &predictor->model->network, (int)(end - first), locate, offer, measure, abandoned, &own};
     bool asked = predictor->model->fits_floats && !predictor->options->exact;
@@ -229,7 +229,7 @@ bool pz_predict(pz_predictor *predictor, size_t cases, const double *values, int
     all.flags = flags;
     all.probabilities = probabilities;
     cut_into_ranges(&all);
-    pz_observer relay = {relay_notice, relay_progress, (void *)observer};
+    pz_observer relay = {.notice = relay_notice, .progress = relay_progress, .context = (void *)observer};
     if (!run_at_once(&all) && !pz_dispatch(predictor->pool, (pz_job *[]){&all.job}, 1, &relay, error))
         return false;
     size_t at = all.infinite - 1;

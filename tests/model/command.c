@@ -1,5 +1,4 @@
 /* `parzen train` and `parzen predict`, as a user runs them. Each test has a folder of its own. */
-#include <glib/gstdio.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -16,9 +15,9 @@ static void run_clear(run *done) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
 
+static char *folder;
+
 static run shell(const char *command) {
-    const char *folder = g_get_user_cache_dir();
-    g_mkdir_with_parents(folder, 0700);
     g_autofree char *script = g_strconcat("parzen() { \"$0\" \"$@\"; }; source=$1; ", command, NULL);
     run done = {0};
     g_assert_true(g_spawn_sync(folder, (char *[]){"/bin/sh", "-c", script, PARZEN, PZ_SOURCE_DIR, NULL}, NULL,
@@ -162,16 +161,28 @@ static void test_published_counts(void) {
     }
 }
 
+static void in_new_folder(const void *test) {
+    folder = g_dir_make_tmp("parzen-model-XXXXXX", NULL);
+    g_assert_nonnull(folder);
+    ((GTestFunc)test)();
+    succeeds("rm -f ./* && rmdir \"$PWD\"", "");
+    g_free(folder);
+}
+
+static void add(const char *path, GTestFunc test) {
+    g_test_add_data_func(path, (const void *)test, in_new_folder);
+}
+
 int main(int count, char **words) {
-    g_test_init(&count, &words, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/command/selection", test_selection);
-    g_test_add_func("/command/no-identifiers", test_no_identifiers);
-    g_test_add_func("/command/columns", test_columns);
-    g_test_add_func("/command/columns-without-names", test_columns_without_names);
-    g_test_add_func("/command/truth-table", test_truth_table);
-    g_test_add_func("/command/long-stream", test_long_stream);
-    g_test_add_func("/command/inputs-are-spared", test_inputs_are_spared);
-    g_test_add_func("/command/bad-models", test_bad_models);
-    g_test_add_func("/published/counts", test_published_counts);
+    g_test_init(&count, &words, NULL);
+    add("/command/selection", test_selection);
+    add("/command/no-identifiers", test_no_identifiers);
+    add("/command/columns", test_columns);
+    add("/command/columns-without-names", test_columns_without_names);
+    add("/command/truth-table", test_truth_table);
+    add("/command/long-stream", test_long_stream);
+    add("/command/inputs-are-spared", test_inputs_are_spared);
+    add("/command/bad-models", test_bad_models);
+    add("/published/counts", test_published_counts);
     return g_test_run();
 }

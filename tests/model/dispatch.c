@@ -41,7 +41,8 @@ static char *run_on(const scenario *test, const char *devices) {
     listings = batches = 0;
     g_autoptr(pz_predictor) predictor = pz_predictor_on(BACKENDS, made.model, options, NULL);
     GString *notices = g_string_new("");
-    g_auto(verdicts) found = predict_with(predictor, &made, &(pz_observer){keep_notice, NULL, notices});
+    g_auto(verdicts) found =
+        predict_with(predictor, &made, &(pz_observer){.notice = keep_notice, .context = notices});
     g_auto(verdicts) expected = predict_exactly(&made);
     assert_alike(&made, &found, &expected);
     double cases = 0;
@@ -89,7 +90,7 @@ static void test_interrupted(void) {
     g_autoptr(pz_predictor) predictor = pz_predictor_new(made.model, NULL, NULL);
     pz_error error = {0};
     g_assert_false(pz_predict(predictor, made.count, made.queries, NULL, NULL, NULL,
-                              &(pz_observer){NULL, refuse, NULL}, &error));
+                              &(pz_observer){.progress = refuse}, &error));
     g_assert_cmpint(error.status, ==, PZ_INTERRUPTED);
     made.count = 1;
     g_auto(verdicts) found = predict_with(predictor, &made, NULL), expected = predict_exactly(&made);

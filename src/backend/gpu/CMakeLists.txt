@@ -1,4 +1,4 @@
-add_library(parzen_gpu STATIC absent.c device.c inputs.c lane.c screen.c shape.c sharpness.c)
+add_library(parzen_gpu STATIC absent.c device.c inputs.c lane.c predict.c screen.c shape.c sharpness.c)
 target_link_libraries(parzen_gpu PUBLIC parzen_engine PRIVATE m)
 file(GLOB kernel_sources ${PROJECT_SOURCE_DIR}/cl/*)
 

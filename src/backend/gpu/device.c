@@ -81,6 +81,10 @@ bool pz_gpu_screen(void *handle, int lane, const pz_batch *batch, pz_error *erro
     return pz_lane_screen(&((gpu *)handle)->lanes[lane], batch, error);
 }
 
+bool pz_gpu_predict(void *handle, int lane, const pz_queries *queries, pz_error *error) {
+    return pz_lane_predict(&((gpu *)handle)->lanes[lane], queries, error);
+}
+
 pz_device_times pz_gpu_times(void *handle) {
     const gpu *self = handle;
     pz_device_times sum = {0};

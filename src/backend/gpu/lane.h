@@ -26,6 +26,8 @@ typedef struct {
     int slots;             /* of the distance table: one per case, or else a window on the batch's turns */
     int window;            /* the first turn in the table, or -1 while it is empty */
     const pz_sheet *tuned; /* the sheet that job.sharpness was chosen for */
+
+    int stretches; /* of the network that is loaded for prediction, or 0 */
 } pz_lane;
 
 /* Makes a buffer at least this large. Its contents may be lost. */
@@ -48,6 +50,9 @@ float pz_choose_sharpness(const pz_problem *problem, const pz_batch *batch);
 
 /* In screen.c. */
 bool pz_lane_screen(pz_lane *lane, const pz_batch *batch, pz_error *error);
+
+/* In predict.c. It overwrites the job, so a search must be loaded again after it. */
+bool pz_lane_predict(pz_lane *lane, const pz_queries *queries, pz_error *error);
 
 static inline int pz_divide_up(int a, int b) {
     return (a + b - 1) / b;

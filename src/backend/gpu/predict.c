@@ -21,7 +21,7 @@ static int list_starts(const pz_network *network, GArray *starts) {
     return runs;
 }
 
-static void fill_runs(const pz_network *network, pz_run *run) {
+static void fill_runs(const pz_network *network, pz_run_feature *run) {
     g_autofree double *position = g_new0(double, network->features);
     for (int c = 0; c < network->classes; c++)
         for (int first = network->class_start[c]; first < network->class_start[c + 1];
@@ -40,15 +40,19 @@ static void fill_runs(const pz_network *network, pz_run *run) {
 static bool load(pz_lane *lane, const pz_network *network, pz_error *error) {
     g_autoptr(GArray) starts = g_array_new(FALSE, TRUE, sizeof(int));
     size_t entries = (size_t)list_starts(network, starts) * network->features;
-    if (!pz_lane_reserve(lane, PZ_BUFFER_training, entries * sizeof(pz_run), error))
+    if (!pz_lane_reserve(lane, PZ_BUFFER_training, entries * sizeof(pz_run_feature), error))
         return false;
-    g_autofree pz_run *runs = g_new0(pz_run, entries);
+    g_autofree pz_run_feature *runs = g_new0(pz_run_feature, entries);
     fill_runs(network, runs);
     if (!pz_lane_write(lane, PZ_BUFFER_training, runs, entries * sizeof *runs, error) ||
         !pz_lane_write(lane, PZ_BUFFER_starts, starts->data, starts->len * sizeof(int), error))
         return false;
     lane->stretches = g_array_index(starts, int, network->classes);
     return true;
+}
+
+static int tile_of(const pz_lane *lane) {
+    return PZ_TILE_VECTORS(lane->traits.shape.items) * lane->traits.shape.width;
 }
 
 /* The queries of one launch. */
@@ -62,9 +66,9 @@ typedef struct {
 
 static bool send_queries(pz_lane *lane, portion *part, pz_error *error) {
     size_t features = part->queries->network->features;
-    size_t tile = (size_t)lane->traits.shape.across * lane->traits.shape.width;
+    size_t tile = tile_of(lane);
     g_autofree double *position = g_new0(double, features);
-    g_autofree float *coordinates = g_new0(float, part->padded *features);
+    g_autofree float *coordinates = g_new0(float, (size_t)part->padded *features);
     for (int q = 0; q < part->count; q++) {
         part->from_origin[q] = part->queries->locate(part->queries, part->first + q, position);
         for (size_t f = 0; f < features; f++)
@@ -77,8 +81,8 @@ static bool send_queries(pz_lane *lane, portion *part, pz_error *error) {
 static bool compute(pz_lane *lane, portion *part, pz_error *error) {
     const pz_network *network = part->queries->network;
     const pz_shape *shape = &lane->traits.shape;
-    int vectors = part->padded / shape->width;
-    int groups = vectors / shape->across * pz_divide_up(lane->stretches, shape->items / shape->across);
+    int vectors = part->padded / shape->width, across = PZ_TILE_VECTORS(shape->items);
+    int groups = vectors / across * pz_divide_up(lane->stretches, shape->items / across);
     size_t pair_bytes = 2 * sizeof(float) * part->padded;
     lane->job = (pz_job){.classes = network->classes,
                          .features = network->features,
@@ -165,8 +169,7 @@ static int queries_per_launch(const pz_lane *lane, const pz_queries *queries, in
 bool pz_lane_predict(pz_lane *lane, const pz_queries *queries, pz_error *error) {
     if (!lane->stretches && !load(lane, queries->network, error))
         return false;
-    int tile = lane->traits.shape.across * lane->traits.shape.width,
-        most = queries_per_launch(lane, queries, tile);
+    int tile = tile_of(lane), most = queries_per_launch(lane, queries, tile);
     size_t classes = queries->network->classes;
     g_autofree double *from_origin = g_new0(double, most), *sums = g_new0(double, 2 * classes);
     g_autofree float *scores = g_new0(float, 2 * classes * most);

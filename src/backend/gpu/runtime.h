@@ -47,6 +47,7 @@ void pz_gpu_set_pci(pz_device *device, unsigned domain, unsigned bus, unsigned s
 void *pz_gpu_open(const pz_runtime *runtime, const pz_device *device, pz_error *error);
 bool pz_gpu_load(void *handle, int lane, const pz_work *work, pz_error *error);
 bool pz_gpu_screen(void *handle, int lane, const pz_batch *batch, pz_error *error);
+bool pz_gpu_predict(void *handle, int lane, const pz_queries *queries, pz_error *error);
 void pz_gpu_close(void *handle);
 pz_device_times pz_gpu_times(void *handle);
 double pz_gpu_peak(void *handle, pz_error *error);
@@ -54,7 +55,8 @@ double pz_gpu_peak(void *handle, pz_error *error);
 #define PZ_GPU_BACKEND(its_name, its_list, its_open)                                                         \
     {                                                                                                        \
         .name = (its_name), .stages = 2, .list = (its_list), .open = (its_open), .load = pz_gpu_load,        \
-        .screen = pz_gpu_screen, .close = pz_gpu_close, .times = pz_gpu_times, .peak = pz_gpu_peak           \
+        .screen = pz_gpu_screen, .predict = pz_gpu_predict, .close = pz_gpu_close, .times = pz_gpu_times,    \
+        .peak = pz_gpu_peak                                                                                  \
     }
 
 #endif

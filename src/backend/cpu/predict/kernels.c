@@ -22,6 +22,7 @@ INLINE words add_products(words sum, shorts a, shorts b) {
 }
 
 static pz_rounded round_position(const double *position, int features, double unit, int16_t *rounded) {
+    typedef int64_t masks VECTOR(8 * HALF, 8);
     typedef int32_t half_ints VECTOR(4 * HALF, 4);
     typedef int16_t half_shorts VECTOR(2 * HALF, 2);
     const double shifter = 0x1.8p52, inverse = 1 / unit;
@@ -29,7 +30,7 @@ static pz_rounded round_position(const double *position, int features, double un
     for (int f = 0; f < features; f += HALF) {
         doubles exact = DOUBLES(position + f) * inverse, whole = (exact + shifter) - shifter;
         /* A coordinate that does not fit becomes 0, which the shift accounts for. */
-        whole = (doubles)((whole * whole <= 32767.0 * 32767.0) & (typeof(whole < whole))whole);
+        whole = (doubles)((whole * whole <= 32767.0 * 32767.0) & (masks)whole);
         squares += whole * whole;
         residues += (exact - whole) * (exact - whole);
         *(half_shorts *)(rounded + f) =
@@ -133,9 +134,9 @@ static void measure(const pz_panels *panels, const int32_t *queries, int stride,
                 .stride = stride,
                 .slots = panels->slots,
                 .steps = panels->steps,
-                .distance = distance + (size_t)q * panels->slots + slot,
                 .least = least + q * LANES,
             };
+            at.distance = distance + (size_t)q * panels->slots + slot;
             if (count - q >= PZ_QUERY_GROUP) {
                 measure_block(panels, &at, slot, PZ_QUERY_GROUP);
                 q += PZ_QUERY_GROUP;
