@@ -12,6 +12,6 @@ foreach(target cpu/avx512 cpu/avx2 cpu/baseline opencl cuda)
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "# SKIP")
 endforeach()
 
-foreach(name reference schedule space threads)
+foreach(name devices faults reference schedule space threads)
   parzen_test(${name} SOURCES ${name}.c LIBRARIES test_tables)
 endforeach()
