@@ -26,7 +26,8 @@ const cli_command cli_search = {
     .summary = "try every subset of the features, and rank the best",
     .least = 1,
     .most = SIZE_MAX,
-    .topics = PZ_TOPIC_TABLE | PZ_TOPIC_MODEL | PZ_TOPIC_SEARCH | PZ_TOPIC_SELECTION | PZ_TOPIC_DEVICES,
+    .topics = PZ_TOPIC_TABLE | PZ_TOPIC_MODEL | PZ_TOPIC_SEARCH | PZ_TOPIC_SELECTION | PZ_TOPIC_RUN |
+              PZ_TOPIC_DEVICES,
     .flags = CLI_JSON | CLI_CSV,
     .run = search,
 };

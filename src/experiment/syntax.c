@@ -51,18 +51,30 @@ static bool refuse_includes(const char *path, char **lines, pz_error *error) {
     return true;
 }
 
+static const char *advice_on(const char *cause, const char *line) {
+    if (strstr(cause, "mismatched"))
+        return "; a list that mixes kinds, such as 0.5 and 1, needs ( ) around it";
+    if (!strstr(cause, "syntax"))
+        return "";
+    return strstr(line, "\u00a0")
+               ? "; it has a no-break space, which must be a plain one"
+               : "; a setting is name = 0.5; or name = \"text\"; with plain quotes and a decimal point";
+}
+
 static bool explain(const config_t *config, const char *path, char **lines, pz_error *error) {
     int line = config_error_line(config);
     const char *cause = config_error_text(config);
+    /* A missing value is noticed only at the next setting. */
+    char *before = line > 1 && line - 1 <= (int)g_strv_length(lines) ? g_strstrip(lines[line - 2]) : NULL;
+    if (before && g_regex_match_simple("^[\\w-]+\\s*=$", before, 0, 0))
+        return pz_fail(error, PZ_BAD_INPUT, "%s:%d: '%s' has no value", path, line - 1,
+                       g_strchomp(g_strdelimit(before, "=", ' ')));
     if (!cause || line < 1 || line > (int)g_strv_length(lines))
         return pz_fail(error, PZ_BAD_INPUT,
                        "%s: the file ends inside a setting; is a quote, bracket or comment left open?", path);
-    return pz_fail(
-        error, PZ_BAD_INPUT, "%s:%d: %s in '%s'%s", path, line, cause, PZ_SHOWN(g_strstrip(lines[line - 1])),
-        strstr(cause, "mismatched") ? "; a list that mixes kinds, such as 0.5 and 1, needs ( ) around it"
-        : strstr(cause, "syntax")
-            ? "; a setting is name = 0.5; or name = \"text\"; with plain quotes and a decimal point"
-            : "");
+    const char *text = g_strstrip(lines[line - 1]);
+    return pz_fail(error, PZ_BAD_INPUT, "%s:%d: %s in '%s'%s", path, line, cause, PZ_SHOWN(text),
+                   advice_on(cause, text));
 }
 
 config_t *pz_config_read(const char *path, pz_error *error) {

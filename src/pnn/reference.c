@@ -18,12 +18,6 @@ typedef int64_t masks __attribute__((vector_size(WIDTH * sizeof(int64_t))));
 #define SELECT(mask, a, b) ((doubles)(((masks)(a) & (mask)) | ((masks)(b) & ~(mask))))
 #define ALL(x) ((doubles){x, x, x, x})
 
-#if defined __x86_64__ && !defined __SANITIZE_THREAD__
-#define EACH_PROCESSOR __attribute__((target_clones("avx2", "default")))
-#else
-#define EACH_PROCESSOR
-#endif
-
 struct pz_reference {
     const pz_problem *problem;
     double *distance; /* [cases], and room for a last whole vector */
@@ -54,7 +48,7 @@ void pz_row_begin(const pz_problem *problem, int held_out, double *distance) {
         distance[problem->member[at]] = INFINITY;
 }
 
-EACH_PROCESSOR static void add_axis(pz_axis axis, int cases, const double *from, double *to) {
+PZ_EACH_PROCESSOR static void add_axis(pz_axis axis, int cases, const double *from, double *to) {
     for (int j = 0; j < cases; j += WIDTH)
         *(doubles *)(to + j) =
             *(const doubles *)(from + j) + PZ_AXIS_DISTANCE(axis, *(const doubles *)(axis.value + j));
@@ -65,7 +59,7 @@ void pz_row_add(pz_axis axis, int cases, const double *from, double *to) {
     add_axis(axis, cases, from, to);
 }
 
-EACH_PROCESSOR static double least_of(const double *distance, int cases) {
+PZ_EACH_PROCESSOR static double least_of(const double *distance, int cases) {
     doubles least = ALL(INFINITY);
     for (int j = 0; j < cases; j += WIDTH) {
         doubles next = *(const doubles *)(distance + j);
@@ -75,7 +69,7 @@ EACH_PROCESSOR static double least_of(const double *distance, int cases) {
 }
 
 /* Replaces each distance d with exp(nearest - d), to within 1e-15. */
-EACH_PROCESSOR static void exponentiate(double *distance, int count, double nearest) {
+PZ_EACH_PROCESSOR static void exponentiate(double *distance, int count, double nearest) {
     const double shifter = 0x1.8p52, ln2_high = 0x1.62e42feep-1, ln2_low = 0x1.a39ef35793c76p-33;
     for (int j = 0; j < count; j += WIDTH) {
         doubles x = nearest - *(doubles *)(distance + j);
@@ -104,7 +98,7 @@ static double sum_of(const double *terms, int count) {
     return sum;
 }
 
-int pz_winner(const double *score, int classes) {
+int pz_winner_by(const double *score, int classes, double factor) {
     int winner = 0;
     double best = 0, second = 0;
     for (int c = 0; c < classes; c++) {
@@ -112,7 +106,11 @@ int pz_winner(const double *score, int classes) {
         winner = score[c] > best ? c : winner;
         best = MAX(best, score[c]);
     }
-    return best > second * TIE_FACTOR ? winner : PZ_TIE;
+    return best > second * factor ? winner : PZ_TIE;
+}
+
+int pz_winner(const double *score, int classes) {
+    return pz_winner_by(score, classes, TIE_FACTOR);
 }
 
 void pz_normalise(const double *score, int classes, double *share) {

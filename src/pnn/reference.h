@@ -6,6 +6,13 @@
 
 enum { PZ_TIE = -1 };
 
+/* Builds a static function for wider vectors too. */
+#if defined __x86_64__ && !defined __SANITIZE_THREAD__
+#define PZ_EACH_PROCESSOR __attribute__((target_clones("avx2", "default")))
+#else
+#define PZ_EACH_PROCESSOR
+#endif
+
 /* Scratch for one thread. */
 typedef struct pz_reference pz_reference;
 
@@ -21,6 +28,7 @@ const double *pz_reference_scores(const pz_reference *reference);
 
 /* The class whose score exceeds every other's by that factor, or PZ_TIE. No score is negative. */
 int pz_winner(const double *score, int classes);
+int pz_winner_by(const double *score, int classes, double factor);
 /* Scales scores to sum to 1, to 14 decimals. */
 void pz_normalise(const double *score, int classes, double *share);
 

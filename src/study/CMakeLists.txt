@@ -2,7 +2,7 @@
 find_path(SVM_INCLUDE_DIR libsvm/svm.h REQUIRED)
 
 add_library(parzen_study STATIC
-  neighbours.c gaussian.c svm.c classify.c statistics.c prefilter.c
+  glance.c neighbours.c gaussian.c svm.c classify.c statistics.c prefilter.c
   board.c crew.c judge.c every.c walk.c recipe.c trials.c select.c
   scheme.c validate.c summary.c)
 target_include_directories(parzen_study PRIVATE ${SVM_INCLUDE_DIR})

@@ -21,7 +21,8 @@ typedef struct {
     /* Quickest when the cases of a group follow each other. */
     int (*classify)(void *state, int held_out, double *score);
 
-    /* Only where a decision depends on a row of distances alone, which similar subsets can mostly share. */
+    /* Only where a decision depends on a row of distances alone, which similar subsets can mostly share.
+     * `decide` may spoil the row, and uses `score` as scratch. */
     pz_axis (*axis)(const pz_problem *problem, int held_out, int feature);
     int (*decide)(void *state, int held_out, double *distance, double *score);
 } pz_classifier;

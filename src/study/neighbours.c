@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "study/classifier.h"
+#include "study/glance.h"
 
 #define SAME_DISTANCE 1e-9 /* relative; 0.3 - 0.2 and 0.2 - 0.1 differ in their last bits */
 
@@ -43,8 +44,7 @@ static void fit(void *data, const int *features, int size) {
     state->size = size;
 }
 
-static int classify(void *data, int held_out, double *score) {
-    neighbours *state = data;
+static double *measure(const neighbours *state, int held_out) {
     const pz_problem *problem = state->problem;
     pz_row_begin(problem, held_out, state->distance);
     for (int q = 0; q < state->size + problem->kept; q++) {
@@ -52,13 +52,23 @@ static int classify(void *data, int held_out, double *score) {
         pz_row_add(state->kind->axis(problem, held_out, feature), problem->cases, state->distance,
                    state->distance);
     }
-    return state->kind->decide(state, held_out, state->distance, score);
+    return state->distance;
+}
+
+static int weigh(const pz_problem *problem, int held_out, double *distance, double *score) {
+    pz_row_scores(problem, held_out, distance, score);
+    return pz_winner(score, problem->classes);
+}
+
+static int classify_by_kernel(void *data, int held_out, double *score) {
+    const neighbours *state = data;
+    return weigh(state->problem, held_out, measure(state, held_out), score);
 }
 
 static int decide_by_kernel(void *data, int held_out, double *distance, double *score) {
     const neighbours *state = data;
-    pz_row_scores(state->problem, held_out, distance, score);
-    return pz_winner(score, state->problem->classes);
+    int certain = pz_glance(state->problem, held_out, distance, score);
+    return certain != PZ_TIE ? certain : weigh(state->problem, held_out, distance, score);
 }
 
 /* Whole distances, so that their rounding is relative. */
@@ -110,7 +120,11 @@ static int decide_by_vote(void *data, int held_out G_GNUC_UNUSED,
     return pz_winner(score, problem->classes);
 }
 
-const pz_classifier pz_pnn_classifier = {open_neighbours, close_neighbours, fit,
-                                         classify,        pz_problem_axis,  decide_by_kernel};
-const pz_classifier pz_knn_classifier = {open_neighbours, close_neighbours, fit,
-                                         classify,        plain_axis,       decide_by_vote};
+static int classify_by_vote(void *data, int held_out, double *score) {
+    return decide_by_vote(data, held_out, measure(data, held_out), score);
+}
+
+const pz_classifier pz_pnn_classifier = {open_neighbours,    close_neighbours, fit,
+                                         classify_by_kernel, pz_problem_axis,  decide_by_kernel};
+const pz_classifier pz_knn_classifier = {open_neighbours,  close_neighbours, fit,
+                                         classify_by_vote, plain_axis,       decide_by_vote};

@@ -1,4 +1,5 @@
 /* Experiment files, their folders and watching, through pz_run. */
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <jansson.h>
 #include <string.h>
@@ -10,6 +11,8 @@
 #define QUICK "table = \"wine.csv\"; devices = \"cpu\"; max-size = 2; folds = 3; repeats = 1;\n"
 #define GIVEN(...) ((const char *[]){__VA_ARGS__, NULL})
 
+static char *scratch;
+
 static char *read_file(const char *path) {
     char *text = NULL;
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
@@ -20,10 +23,10 @@ static void write_file(const char *path, const char *text) {
     g_assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
-/* GLib makes each test a cache folder, and removes it afterwards. */
 static void enter_scratch(void) {
-    g_autofree char *study = g_build_filename(g_get_user_cache_dir(), "study", NULL);
-    g_assert_true(g_mkdir_with_parents(study, 0700) == 0 && g_chdir(g_get_user_cache_dir()) == 0);
+    g_autofree char *folder = g_build_filename(scratch, g_test_get_path(), NULL);
+    g_assert_true(g_mkdir_with_parents(folder, 0700) == 0 && g_chdir(folder) == 0 &&
+                  g_mkdir("study", 0700) == 0);
     g_autofree char *wine = read_file(PZ_SOURCE_DIR "/config/data/wine.csv");
     write_file("study/wine.csv", wine);
 }
@@ -73,6 +76,8 @@ static void mistakes_are_named_with_their_line(void) {
         {"seed = 0x100000001;", "a.cfg:2: seed: '4294967297' is not a whole number"},
         {"\nsigma = 0;", "a.cfg:3: sigma: '0'"},
         {"sigma = 0,2;", "a.cfg:2: syntax error"},
+        {"sigma =\u00a01;", "no-break space"},
+        {"sigma =\ntop = 1;", "'sigma' has no value"},
         {"sigma = [0.5, 1];", "needs ( )"},
         {"method = \"foward\";", "a.cfg:2: method: 'foward' is not one of"},
         {"watch = 1;", "true or false"},
@@ -234,8 +239,15 @@ static void watching_keeps_the_last_good_results(void) {
     assert_file_has("out/summary.json", "\"cases\": 16");
 }
 
+static int remove_entry(const char *path, const struct stat *facts G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
+                        struct FTW *place G_GNUC_UNUSED) {
+    return g_remove(path);
+}
+
 int main(int count, char **words) {
-    g_test_init(&count, &words, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&count, &words, NULL);
+    scratch = g_dir_make_tmp("parzen-XXXXXX", NULL);
+    g_assert_nonnull(scratch);
     g_test_add_func("/experiment/mistakes", mistakes_are_named_with_their_line);
     g_test_add_func("/experiment/as-saved", files_are_read_as_people_save_them);
     g_test_add_func("/experiment/rerun", a_folder_reruns_to_the_same_numbers);
@@ -243,5 +255,8 @@ int main(int count, char **words) {
     g_test_add_func("/experiment/replacing", only_its_own_files_are_replaced);
     g_test_add_func("/experiment/examples", the_examples_are_valid);
     g_test_add_func("/experiment/watch", watching_keeps_the_last_good_results);
-    return g_test_run();
+    int status = g_test_run();
+    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    g_free(scratch);
+    return status;
 }

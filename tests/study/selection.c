@@ -4,6 +4,7 @@
 
 #include "study/classifier.h"
 #include "study/fixtures.h"
+#include "study/glance.h"
 
 enum { FEATURES = 6, MASKS = 1 << FEATURES };
 
@@ -152,6 +153,30 @@ static void short_cuts_match_refitting(void) {
     }
 }
 
+static void a_glance_is_never_certain_and_wrong(void) {
+    int certain = 0, unsure = 0;
+    for (guint32 seed = 0; seed < 120; seed++) {
+        g_autoptr(pz_table) table = random_table((shape){6 + (int)seed, 2, 2 + (int)(seed % 2),
+                                                         seed % 5 < 4 ? 0 : 2, 0.2, seed % 3 ? 0 : 3, seed});
+        g_autoptr(pz_options) options = options_from("sigma=1e%d", (int)(seed % 7) - 5);
+        table->column[0][1] = seed % 4 ? 1 : 1e9;
+        pz_problem *problem = pz_problem_new(table, (int[]){0, 1}, 2, 0, options, 1);
+        g_autofree double *row = g_new(double, problem->cases + PZ_ROW_PADDING);
+        for (int i = 0; i < problem->cases; i++) {
+            double score[3];
+            pz_row_begin(problem, i, row);
+            for (int f = 0; f < 2; f++)
+                pz_row_add(pz_problem_axis(problem, i, f), problem->cases, row, row);
+            int glanced = pz_glance(problem, i, row, score);
+            pz_row_scores(problem, i, row, score);
+            g_assert_true(glanced == PZ_TIE || glanced == pz_winner_by(score, problem->classes, 1.005));
+            *(glanced == PZ_TIE ? &unsure : &certain) += 1;
+        }
+        pz_problem_free(problem);
+    }
+    g_assert_true(certain > 3000 && unsure > 300);
+}
+
 static void a_repeated_feature_changes_no_gaussian_class(void) {
     g_autoptr(pz_table) table = random_table((shape){60, 4, 2, 0, 0.4, 0, 1});
     for (size_t i = 0; i < table->cases; i++)
@@ -237,6 +262,7 @@ int main(int count, char **words) {
     g_assert_true(pz_svm_load(NULL));
     g_test_add_func("/selection/methods", methods_match_plain_versions);
     g_test_add_func("/selection/short-cuts", short_cuts_match_refitting);
+    g_test_add_func("/selection/glance", a_glance_is_never_certain_and_wrong);
     g_test_add_func("/selection/singular", a_repeated_feature_changes_no_gaussian_class);
     g_test_add_func("/selection/equidistant", equidistant_neighbours_share_a_vote);
     g_test_add_func("/selection/sigmas", sigma_is_chosen_with_the_subset);

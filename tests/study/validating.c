@@ -165,9 +165,11 @@ static void impossible_schemes_are_refused(void) {
     assert_refused(table, "positive=c2", "no class 'c2'");
     assert_refused(table, "prefilter=1 min-size=2", "--prefilter leaves");
     assert_refused(table, "repeats=10000 permutations=1000000", "too many");
-    set_folds(table, 3);
+    set_folds(table, 2);
+    memcpy(table->fold, table->label, table->cases * sizeof(int));
     assert_refused(table, "", "fewer than two classes");
     table->label[0] = table->label[1] = 1;
+    table->label[2] = table->label[3] = 0;
     assert_refused(table, "repeats=2", "cannot go with --repeats");
     table->fold[1] = 1;
     assert_refused(table, "", "cases 1 and 2 have the same 'group'");
