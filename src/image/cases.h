@@ -16,7 +16,7 @@ typedef struct {
     double pixels;                        /* of the region, in the mean slice that it touches */
     double pixel_area;                    /* in square millimetres, or 0 */
     int nuclei;
-    bool soft, clipped; /* see mask.h */
+    bool soft, clipped, surrounds; /* see mask.h */
 } pz_measurement;
 
 /* One image with its region. */
@@ -34,7 +34,8 @@ typedef struct {
 
 /* Every constant string above lives in `strings`. */
 typedef struct {
-    const char *source, *folder; /* the list, and where its relative paths start */
+    const char *path, *folder; /* the list, and where its relative paths start */
+    const char *source;        /* what messages call the list, such as a workbook with its sheet */
     GArray *cases, *entries;
     bool has_patient, has_class;
     const char *fold_column; /* or NULL */

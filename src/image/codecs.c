@@ -98,7 +98,7 @@ static bool explain_loss(int status, int which, pz_error *error) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
         return pz_fail(error, PZ_BAD_INPUT, "decoding it did not end; it may be damaged");
     if (WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)
-        return pz_fail(error, PZ_BAD_INPUT, "it is cut short or damaged (the decoder stopped: %s)",
+        return pz_fail(error, PZ_BAD_INPUT, "the decoder stopped on it (%s); it may be cut short or damaged",
                        g_strsignal(WTERMSIG(status)));
     return pz_fail(error, PZ_FAILED,
                    "%s ended early: memory ran out, or it lacks a library or is from another release",

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -69,26 +70,40 @@ static bool measure_all(pz_cases *cases, const pz_options *options, const pz_obs
     return !atomic_load(&work.stopped);
 }
 
-static void report_about(const pz_observer *observer, const char *what, const GPtrArray *names) {
-    g_autofree char *list = names->len ? pz_names_list((const char *const *)names->pdata, names->len) : NULL;
-    if (list)
-        pz_notify(observer, "%s: %s", what, list);
-}
-
-static void report_doubts(const pz_cases *cases, const pz_observer *observer) {
-    g_autoptr(GPtrArray) soft = g_ptr_array_new(), clipped = g_ptr_array_new();
-    size_t nuclei = 0;
+/* Names the cases for whose images the flag at `offset` in the measurement is set. */
+static void report_about(const pz_cases *cases, size_t offset, const char *what,
+                         const pz_observer *observer) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autofree bool *named = g_new0(bool, cases->cases->len);
     for (size_t e = 0; e < cases->entries->len; e++) {
         const pz_entry *entry = pz_entry_at(cases, e);
         const pz_case *one = pz_case_at(cases, entry->of);
-        nuclei += one->failed ? 0 : entry->measured.nuclei;
-        if (!one->failed && (entry->measured.soft || entry->measured.clipped))
-            g_ptr_array_add(entry->measured.soft ? soft : clipped, (gpointer)one->name);
+        if (one->failed || named[entry->of] || !G_STRUCT_MEMBER(bool, &entry->measured, offset))
+            continue;
+        named[entry->of] = true;
+        g_ptr_array_add(names, (gpointer)one->name);
     }
-    report_about(observer, "masks with soft edges were cut at half their height", soft);
-    report_about(observer, "outlines that reach past the image were cut at its edge", clipped);
+    g_autofree char *list = names->len ? pz_names_list((const char *const *)names->pdata, names->len) : NULL;
+    if (list)
+        pz_notify(observer, "%s: %s.", what, list);
+}
+
+static void report_doubts(const pz_cases *cases, const pz_observer *observer) {
+    report_about(cases, offsetof(pz_measurement, soft), "Masks with soft edges were cut at half their height",
+                 observer);
+    report_about(cases, offsetof(pz_measurement, clipped),
+                 "Outlines that reach past the image were cut at its edge", observer);
+    report_about(
+        cases, offsetof(pz_measurement, surrounds),
+        "These masks may be inverted, as the region (all that is not 0) holds the image's four corners",
+        observer);
+    size_t nuclei = 0;
+    for (size_t e = 0; e < cases->entries->len; e++) {
+        const pz_entry *entry = pz_entry_at(cases, e);
+        nuclei += pz_case_at(cases, entry->of)->failed ? 0 : entry->measured.nuclei;
+    }
     if (nuclei)
-        pz_notify(observer, "nuclei measured: %zu", nuclei);
+        pz_notify(observer, "Parzen measured %zu %s.", nuclei, nuclei == 1 ? "nucleus" : "nuclei");
 }
 
 /* Marks and counts the cases that have a bad image: the mean of their others would be a different number. The
@@ -101,7 +116,7 @@ static size_t report_failures(pz_cases *cases, const pz_observer *observer, pz_e
         pz_case *one = pz_case_at(cases, entry->of);
         if (!entry->problem)
             continue;
-        pz_notify(observer, "case '%s' is left out (%s, line %zu): %s", PZ_SHOWN(one->name), cases->source,
+        pz_notify(observer, "Case '%s' is left out (%s, line %zu): %s.", PZ_SHOWN(one->name), cases->source,
                   entry->line, entry->problem);
         first = first ? first : entry->problem;
         if (!one->failed)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/grid.h"
 #include "base/observer.h"
 #include "base/options.h"
 #include "image/cases.h"
@@ -92,7 +93,7 @@ static void report_columns(const list *state, const pz_header *header, const pz_
     g_autofree char *names =
         unused->len ? pz_names_list((const char *const *)unused->pdata, unused->len) : NULL;
     if (names)
-        pz_notify(observer, "%s: columns not used: %s", header->source, names);
+        pz_notify(observer, "These columns of %s are not used: %s.", header->source, names);
 }
 
 /* NULL for a cell that is absent or says nothing. A case may well be called NA. */
@@ -109,6 +110,15 @@ static const char *resolve(pz_cases *cases, const char *cell) {
     if (strchr(cell, '\\') && !g_file_test(path, G_FILE_TEST_EXISTS))
         g_strdelimit(path, "\\", '/');
     return g_string_chunk_insert_const(cases->strings, path);
+}
+
+/* A long path loses its start, as its end names the file. */
+static const char *shown(pz_cases *cases, const char *role, const char *path) {
+    enum { LONGEST = 70 };
+    long spare = MAX(g_utf8_strlen(path, -1) - LONGEST, 0);
+    g_autoptr(GString) text = g_string_append(g_string_new(role), spare ? "..." : "");
+    pz_append_printable(text, g_utf8_offset_to_pointer(path, spare));
+    return pz_cases_text(cases, "%s", text->str);
 }
 
 static size_t case_named(list *state, const char *name) {
@@ -147,11 +157,11 @@ static void add_row(list *state, const pz_row *row, const pz_options *options) {
         pz_entry_fail(&entry, "the row names no %s", !name ? "case" : !image ? "image" : "mask");
     if (image) {
         entry.image = resolve(cases, image);
-        entry.image_shown = pz_cases_text(cases, "image %s", PZ_SHOWN(image));
+        entry.image_shown = shown(cases, "image ", image);
     }
     if (mask) {
         entry.mask = resolve(cases, mask);
-        entry.mask_shown = pz_cases_text(cases, "mask %s", PZ_SHOWN(mask));
+        entry.mask_shown = shown(cases, "mask ", mask);
     }
     agree(&pz_case_at(cases, entry.of)->class_name, cell_of(state, row, CLASS), "class", true, &entry);
     agree(&pz_case_at(cases, entry.of)->patient, cell_of(state, row, PATIENT), "patient", false, &entry);
@@ -162,7 +172,7 @@ static void add_row(list *state, const pz_row *row, const pz_options *options) {
 /* Lesions of one image are one patient's, whether or not the list has a column to say so. Were they not held
  * out together, each would give the others away. */
 static void group_by_shared_images(pz_cases *cases, const pz_observer *observer) {
-    g_autoptr(GHashTable) first_case = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) first_case = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree int *parent = g_new(int, cases->cases->len);
     for (guint c = 0; c < cases->cases->len; c++)
         parent[c] = (int)c;
@@ -171,8 +181,9 @@ static void group_by_shared_images(pz_cases *cases, const pz_observer *observer)
         gpointer first = NULL;
         if (entry->problem)
             continue;
-        if (!g_hash_table_lookup_extended(first_case, entry->image, NULL, &first)) {
-            g_hash_table_insert(first_case, (gpointer)entry->image, GSIZE_TO_POINTER(entry->of));
+        g_autofree char *file = g_canonicalize_filename(entry->image, NULL);
+        if (!g_hash_table_lookup_extended(first_case, file, NULL, &first)) {
+            g_hash_table_insert(first_case, g_steal_pointer(&file), GSIZE_TO_POINTER(entry->of));
             continue;
         }
         int one = pz_forest_root(parent, GPOINTER_TO_INT(first)),
@@ -183,13 +194,13 @@ static void group_by_shared_images(pz_cases *cases, const pz_observer *observer)
     for (guint c = 0; cases->has_patient && c < cases->cases->len; c++)
         pz_case_at(cases, c)->patient = pz_case_at(cases, pz_forest_root(parent, (int)c))->name;
     if (cases->has_patient)
-        pz_notify(observer, "cases that share an image are taken as one patient's, in a column 'patient' "
-                            "(--group none leaves it out)");
+        pz_notify(observer, "Cases that share an image are taken as one patient's, in a column 'patient' "
+                            "(--group none leaves it out).");
 }
 
 bool pz_cases_from_list(pz_cases *cases, const pz_options *options, const pz_observer *observer,
                         pz_error *error) {
-    g_autoptr(pz_rows) rows = pz_rows_open(cases->source, options, error);
+    g_autoptr(pz_rows) rows = pz_rows_open(cases->path, options, error);
     g_autoptr(GHashTable) case_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     list state = {cases, {0}, case_of};
     if (!rows || !find_columns(&state, pz_rows_header(rows), options, error))

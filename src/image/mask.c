@@ -26,6 +26,8 @@ static bool same_place(const pz_picture *mask, const pz_picture *image) {
         const double gap[3] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
         if (row < PZ_PLACED_IN_PLANE && dot(a, b) < 0.9998 * sqrt(dot(a, a) * dot(b, b)))
             return false;
+        if (row == 2 && image->slices > 1 && dot(a, b) < 0) /* the slices are in reverse order */
+            return false;
         if (known == PZ_PLACED &&
             sqrt(dot(gap, gap)) * extent[row] > 0.5 * sqrt(dot(image->place[0], image->place[0])))
             return false;
@@ -45,6 +47,14 @@ bool pz_mask_fits(const pz_picture *mask, const pz_picture *image, pz_error *err
                    transposed ? "; it may be transposed" : "");
 }
 
+bool pz_mask_surrounds(pz_region region, const pz_picture *mask) {
+    int last_row = mask->height * mask->slices - 1, corners = 0;
+    for (const pz_span *span = region.span; span < region.span + region.count; span++)
+        if (span->row == 0 || span->row == last_row)
+            corners += (span->start == 0) + (span->end == mask->width);
+    return corners == 4 && pz_region_pixels(region) < (size_t)mask->width * (last_row + 1);
+}
+
 static uint32_t colour_label(const pz_picture *mask, size_t pixel) {
     uint32_t red = pz_picture_colour(mask, pixel, 0), green = pz_picture_colour(mask, pixel, 1),
              blue = pz_picture_colour(mask, pixel, 2);
@@ -54,22 +64,23 @@ static uint32_t colour_label(const pz_picture *mask, size_t pixel) {
 }
 
 /* One label per pixel. Where alpha varies, what is transparent is outside; and a mask of one colour
- * throughout can only have been drawn in its alpha. */
+ * throughout, or that shows only black, can only have been drawn in its alpha. */
 static bool flatten(const pz_picture *mask, pz_picture *flat, pz_error *error) {
     if (!pz_picture_allocate(flat, mask->width, mask->height, mask->slices, 1, PZ_U32, error))
         return false;
     uint32_t *label = flat->pixels;
     size_t pixels = pz_picture_size(flat) / sizeof *label, step = mask->channels, last = step - 1;
-    bool colour_varies = false, alpha_varies = false;
+    bool colour_varies = false, alpha_varies = false, shows_colour = false;
     for (size_t p = 0; p < pixels; p++) {
         label[p] = colour_label(mask, p);
         colour_varies |= label[p] != label[0];
+        shows_colour |= label[p] && pz_picture_sample(mask, p * step + last);
         alpha_varies |=
             step % 2 == 0 && pz_picture_sample(mask, p * step + last) != pz_picture_sample(mask, last);
     }
     for (size_t p = 0; alpha_varies && p < pixels; p++) {
         uint32_t alpha = pz_picture_sample(mask, p * step + last);
-        label[p] = !colour_varies ? alpha : alpha ? label[p] : 0;
+        label[p] = !colour_varies || !shows_colour ? alpha : alpha ? label[p] : 0;
     }
     return true;
 }

@@ -16,6 +16,9 @@ typedef struct {
 /* Fails for an empty mask, and for one whose several values leave the region in doubt. */
 GArray *pz_mask_spans(const pz_picture *mask, pz_mask_reading *reading, pz_error *error);
 
+/* Whether the region holds the mask's four corners but not all of it, as the background of a lesion does. */
+bool pz_mask_surrounds(pz_region region, const pz_picture *mask);
+
 /* The pixels whose centres lie in or on any of the polygons, each a GVariant of type "a(dd)". Sets
  * `clipped` when one reaches past the image. */
 GArray *pz_polygon_spans(const GPtrArray *polygons, const pz_picture *image, bool *clipped, pz_error *error);

@@ -31,6 +31,7 @@ static bool read_region(work *job) {
     pz_mask_reading reading = {entry->mask_label, job->options->nuclei, false};
     job->spans = pz_mask_spans(&mask, &reading, &job->error);
     entry->measured.soft = reading.soft;
+    entry->measured.surrounds = job->spans && pz_mask_surrounds(pz_region_of(job->spans), &mask);
     return job->spans != NULL;
 }
 

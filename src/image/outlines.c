@@ -11,6 +11,9 @@ typedef struct {
     const char *modality;
     char *path; /* with forward slashes */
     GVariant *polygons;
+    const char *taker; /* of a list's images, the one whose path is most like this one */
+    int likeness;
+    bool contested; /* another file is as like it */
 } drawn;
 
 static void drawn_clear(void *data) {
@@ -27,7 +30,7 @@ static GArray *read_drawn(pz_cases *cases, pz_codecs *codecs, const char *path, 
     GArray *all = g_array_new(false, false, sizeof(drawn));
     g_array_set_clear_func(all, drawn_clear);
     for (size_t i = 0; i < g_variant_n_children(images); i++) {
-        drawn image;
+        drawn image = {0};
         g_variant_get_child(images, i, "(uuu&ss@aa(dd))", &image.line, &image.patient, &image.first_alike,
                             &image.modality, &image.path, &image.polygons);
         image.modality = *image.modality ? g_string_chunk_insert_const(cases->strings, image.modality) : NULL;
@@ -85,7 +88,7 @@ static void add_image(pz_cases *cases, const drawn *image, GHashTable *owners, G
 bool pz_cases_from_outlines(pz_cases *cases, const pz_observer *observer, pz_error *error) {
     g_auto(pz_codecs) codecs = {0};
     pz_error cause = {0};
-    g_autoptr(GArray) all = read_drawn(cases, &codecs, cases->source, &cause);
+    g_autoptr(GArray) all = read_drawn(cases, &codecs, cases->path, &cause);
     if (!all)
         return pz_fail(error, cause.status, "%s: %s", cases->source, cause.message);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
@@ -93,7 +96,7 @@ bool pz_cases_from_outlines(pz_cases *cases, const pz_observer *observer, pz_err
     for (guint i = 0, patient = G_MAXUINT; i < all->len; i++) {
         const drawn *image = &g_array_index(all, drawn, i);
         if (g_variant_n_children(image->polygons) == 0) {
-            pz_notify(observer, "%s, line %u: an image without drawings is left out", cases->source,
+            pz_notify(observer, "An image without drawings is left out (%s, line %u).", cases->source,
                       image->line);
             continue;
         }
@@ -110,8 +113,8 @@ bool pz_cases_from_outlines(pz_cases *cases, const pz_observer *observer, pz_err
         return pz_fail(error, PZ_BAD_INPUT, "%s has no fromImage element with a drawing after it",
                        cases->source);
     pz_notify(observer,
-              "%s: cases are numbered in the order of its patients, and have no class; for classes, "
-              "name this file in the mask column of a list",
+              "Cases are numbered in the order of the patients in %s, and have no class. For classes, "
+              "name that file in the mask column of a list.",
               cases->source);
     return true;
 }
@@ -125,13 +128,25 @@ static int common_names(const char *one, const char *other) {
     return common;
 }
 
-static void attach(pz_entry *entry, const GArray *all) {
-    const char *name = strrchr(entry->image, '/'), *best = NULL;
+/* Scanners give every patient's images the same names. Drawings made on one of them must not go to others. */
+static void claim(drawn *image, const char *file, int likeness) {
+    if (likeness > image->likeness) {
+        image->taker = file;
+        image->likeness = likeness;
+        image->contested = false;
+    }
+    image->contested |= likeness == image->likeness && file != image->taker;
+}
+
+/* Returns the first of the drawn images that the entry has taken its polygons from, or NULL. */
+static drawn *attach(pz_entry *entry, GArray *all) {
+    const char *name = strrchr(entry->image, '/');
+    drawn *best = NULL;
     name = name ? name + 1 : entry->image;
     int most = 0;
     bool tie = false;
     for (guint i = 0; i < all->len; i++) {
-        const drawn *image = &g_array_index(all, drawn, i);
+        drawn *image = &g_array_index(all, drawn, i);
         const char *slash = strrchr(image->path, '/');
         if (g_ascii_strcasecmp(slash ? slash + 1 : image->path, name) != 0)
             continue;
@@ -139,11 +154,11 @@ static void attach(pz_entry *entry, const GArray *all) {
         if (common > most) {
             g_clear_pointer(&entry->polygons, g_ptr_array_unref);
             most = common;
-            best = image->path;
+            best = image;
             tie = false;
         }
-        if (common == most) {
-            tie |= g_ascii_strcasecmp(best, image->path) != 0;
+        if (best && common == most) {
+            tie |= g_ascii_strcasecmp(best->path, image->path) != 0;
             add_polygons(entry, image);
         }
     }
@@ -151,12 +166,14 @@ static void attach(pz_entry *entry, const GArray *all) {
         pz_entry_fail(entry, "%s: %s", entry->mask_shown,
                       tie ? "it outlines several images of this name; keep them in their own folders"
                           : "it has no drawing on an image of this name");
+    return entry->problem ? NULL : best;
 }
 
 void pz_cases_attach_outlines(pz_cases *cases) {
     g_auto(pz_codecs) codecs = {0};
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    g_autofree drawn **taken = g_new0(drawn *, cases->entries->len);
     for (size_t e = 0; e < cases->entries->len; e++) {
         pz_entry *entry = pz_entry_at(cases, e);
         if (entry->problem || !entry->mask || !pz_names_xml(entry->mask))
@@ -166,8 +183,17 @@ void pz_cases_attach_outlines(pz_cases *cases) {
         if (!all && (all = read_drawn(cases, &codecs, entry->mask, &cause)))
             g_hash_table_insert(files, (gpointer)entry->mask, all);
         if (all)
-            attach(entry, all);
+            taken[e] = attach(entry, all);
         else
             pz_entry_fail(entry, "%s: %s", entry->mask_shown, cause.message);
+        if (taken[e])
+            claim(taken[e], entry->image, common_names(entry->image, taken[e]->path));
+    }
+    for (size_t e = 0; e < cases->entries->len; e++) {
+        pz_entry *entry = pz_entry_at(cases, e);
+        if (taken[e] && (taken[e]->contested || taken[e]->taker != entry->image))
+            pz_entry_fail(entry,
+                          "%s: its drawing at line %u suits another image of this name as well or better",
+                          entry->mask_shown, taken[e]->line);
     }
 }

@@ -1,6 +1,7 @@
 #include "image/outputs.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,6 +20,11 @@ static void add_input(GHashTable *inputs, const char *path) {
     char *identity = identity_of(path);
     if (identity)
         g_hash_table_add(inputs, identity);
+    if (identity && g_str_has_suffix(path, ".hdr")) { /* NIfTI's voxels lie beside it */
+        g_autofree char *voxels = g_strdup_printf("%.*s.img", (int)strlen(path) - 4, path);
+        if ((identity = identity_of(voxels)))
+            g_hash_table_add(inputs, identity);
+    }
 }
 
 static bool spares_inputs(GHashTable *inputs, const char *path, pz_error *error) {
@@ -62,7 +68,7 @@ static char *stem_for(const pz_cases *cases, const pz_entry *entry, GHashTable *
 bool pz_plan_outputs(pz_cases *cases, const char *table, const pz_options *options, pz_error *error) {
     g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    add_input(inputs, cases->source);
+    add_input(inputs, g_str_equal(cases->path, "-") ? "/dev/stdin" : cases->path);
     for (size_t e = 0; e < cases->entries->len; e++) {
         add_input(inputs, pz_entry_at(cases, e)->image);
         add_input(inputs, pz_entry_at(cases, e)->mask);

@@ -12,7 +12,7 @@ enum { PZ_MAX_SIDE = 65535, PZ_MAX_PIXELS = 1 << 30 };
 typedef enum { PZ_U8, PZ_I8, PZ_U16, PZ_I16, PZ_U32, PZ_I32, PZ_U64, PZ_I64, PZ_F32, PZ_F64 } pz_sample;
 
 /* How much a file says about where it lies in the patient, as a count of rows of `place`. */
-enum { PZ_UNPLACED = 0, PZ_PLACED_IN_PLANE = 2, PZ_PLACED = 4 };
+enum { PZ_UNPLACED = 0, PZ_PLACED_IN_PLANE = 2, PZ_PLACED_IN_DEPTH = 3, PZ_PLACED = 4 };
 
 typedef struct {
     int width, height, slices;

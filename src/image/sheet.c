@@ -62,7 +62,8 @@ static void choose_units(sheet *table, const pz_observer *observer) {
     for (size_t b = 0; b < table->blocks; b++) {
         table->in_pixels[b] = without[b] != NULL;
         if (table->options->size && with[b] && without[b])
-            pz_notify(observer, "areas are in pixels, since some images have no pixel spacing (%s, line %zu)",
+            pz_notify(observer,
+                      "Areas are in pixels, since some images have no pixel spacing (%s, line %zu).",
                       table->cases->source, without[b]->line);
     }
 }
@@ -96,7 +97,7 @@ static void report_gaps(const sheet *table, const pz_observer *observer) {
         g_autofree char *list =
             names->len ? pz_names_list((const char *const *)names->pdata, names->len) : NULL;
         if (list)
-            pz_notify(observer, "no %s image, so those cells are empty: %s",
+            pz_notify(observer, "These cases have no %s image, so those cells are empty: %s.",
                       PZ_SHOWN(table->modalities.name[b]), list);
     }
 }

@@ -32,6 +32,7 @@ typedef struct {
     int bits; /* stored */
     bool is_signed, planar;
     const GString *extra; /* further elements */
+    const char *storage;  /* its SOP class */
 } form;
 
 static void write_dicom(const char *path, const grid *image, form as) {
@@ -40,7 +41,8 @@ static void write_dicom(const char *path, const grid *image, form as) {
     g_autoptr(GString) file = g_string_new_len((char[128]){0}, 128);
     g_string_append_len(file, meta, sizeof meta);
     /* For a mammogram GDCM itself ignores the rescale tags. */
-    put_text(file, 0x00080016, as.frames ? "1.2.840.10008.5.1.4.1.1.7.3" : "1.2.840.10008.5.1.4.1.1.1.2");
+    const char *usual = as.frames ? "1.2.840.10008.5.1.4.1.1.7.3" : "1.2.840.10008.5.1.4.1.1.1.2";
+    put_text(file, 0x00080016, as.storage ? as.storage : usual);
     put_text(file, 0x00080018, "1.2.3.4");
     put_text(file, 0x00100010, "Secret^Name");
     put_short(file, 0x00280002, image->channels);
@@ -117,7 +119,7 @@ static void wrongly_decoded(void) {
     write_dicom("plain.dcm", image, (form){"RGB", .bits = 16});
     assert_decodes("plain.dcm", image);
     run_tool("gdcmconv --rle plain.dcm packed.dcm");
-    assert_refused("packed.dcm", "16-bit RGB with RLE");
+    assert_refused("packed.dcm", "RGB of over 8 bits with RLE");
 }
 
 static void values(void) {
@@ -143,6 +145,13 @@ static void values(void) {
     assert_decodes("signed.dcm", negative);
 }
 
+/* GDCM's ImageReader aborts on this file. */
+static void magnetic_resonance_with_an_empty_slope(void) {
+    g_autoptr(grid) image = grid_noise(WIDTH, HEIGHT, 1, 4095);
+    write_dicom("image.dcm", image, (form){.bits = 12, .slope = "", .storage = "1.2.840.10008.5.1.4.1.1.4"});
+    assert_decodes("image.dcm", image);
+}
+
 static void frames_with_their_own_rescale(void) {
     g_autoptr(GString) frames = g_string_new("");
     for (int frame = 0; frame < 2; frame++) {
@@ -160,6 +169,39 @@ static void frames_with_their_own_rescale(void) {
     for (size_t s = grid_samples(image) / 2; s < grid_samples(image); s++)
         image->value[s] = 3 * image->value[s] - 7;
     assert_decodes("image.dcm", image);
+}
+
+static void put_group(GString *item, uint32_t group, uint32_t tag, const char *text) {
+    g_autoptr(GString) set = g_string_new("");
+    put_text(set, tag, text);
+    wrap(set, ITEM);
+    wrap(set, group);
+    g_string_append_len(item, set->str, (gssize)set->len);
+}
+
+static void write_placed_frames(const char *path, const char *orientation, const char *second_position) {
+    g_autoptr(GString) frames = g_string_new("");
+    for (int frame = 0; frame < 2; frame++) {
+        g_autoptr(GString) item = g_string_new("");
+        put_group(item, 0x00209113, 0x00200032, frame ? second_position : "5\\5\\5");
+        put_group(item, 0x00209116, 0x00200037, orientation);
+        wrap(item, ITEM);
+        g_string_append_len(frames, item->str, (gssize)item->len);
+    }
+    wrap(frames, 0x52009230);
+    g_autoptr(grid) ones = grid_new(WIDTH, 2 * HEIGHT, 1, 1);
+    write_dicom(path, ones, (form){.bits = 8, .frames = "2", .extra = frames});
+}
+
+static void frames_with_their_own_place(void) {
+    write_placed_frames("image.dcm", "1\\0\\0\\0\\1\\0", "5\\5\\7");
+    write_placed_frames("flipped.dcm", "1\\0\\0\\0\\-1\\0", "5\\5\\7");
+    write_placed_frames("reversed.dcm", "1\\0\\0\\0\\1\\0", "5\\5\\3");
+    g_autoptr(outcome) result = extract_list(
+        "case,image,mask\na,image.dcm,flipped.dcm\nb,image.dcm,reversed.dcm\nc,image.dcm,image.dcm\n", "");
+    assert_holds(result->notices->str, "flipped.dcm: its orientation");
+    assert_holds(result->notices->str, "reversed.dcm: its orientation");
+    g_assert_cmpuint(result->failed, ==, 2);
 }
 
 static void colours(void) {
@@ -215,7 +257,9 @@ int main(int argc, char **argv) {
     add_test("/dicom/deep-jpeg", deep_jpeg);
     add_test("/dicom/wrongly-decoded", wrongly_decoded);
     add_test("/dicom/values", values);
+    add_test("/dicom/empty-slope", magnetic_resonance_with_an_empty_slope);
     add_test("/dicom/frames", frames_with_their_own_rescale);
+    add_test("/dicom/placed-frames", frames_with_their_own_place);
     add_test("/dicom/colours", colours);
     add_test("/dicom/spacing-and-privacy", spacing_and_privacy);
     return g_test_run();

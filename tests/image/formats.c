@@ -195,6 +195,24 @@ static void misplaced_mask(void) {
     g_assert_cmpuint(result->failed, ==, 2);
 }
 
+/* Its spacing of 1 has no unit, as nibabel writes it, but the file has a place. */
+static void lone_upright_slice(void) {
+    g_autoptr(grid) image = grid_noise(WIDTH, HEIGHT, 1, 99);
+    write_png("image.png", image, 8);
+    write_flat("mask.png", WIDTH, HEIGHT, 1);
+    g_autoptr(outcome) flat = extract_pair("image.png", "mask.png", "");
+    for (int thin = 1; thin <= 2; thin++) {
+        nifti_1_header header = nifti_header(HEIGHT);
+        header.dim[thin] = 1;
+        header.dim[3 - thin] = WIDTH;
+        header.pixdim[3 - thin] = header.pixdim[3] = 1;
+        write_nifti("image.nii", header, image);
+        g_autoptr(outcome) upright = extract_pair("image.nii", "mask.png", "size");
+        assert_close(cell(upright->csv, "a", "CONTR_range"), cell(flat->csv, "a", "CONTR_range"));
+        assert_close(cell(upright->csv, "a", "AREA_mm2"), WIDTH * HEIGHT);
+    }
+}
+
 static void mixed_units(void) {
     g_autoptr(grid) image = grid_noise(WIDTH, HEIGHT, 1, 99);
     write_nifti("image.nii", nifti_header(1), image);
@@ -227,5 +245,6 @@ int main(int argc, char **argv) {
     add_test("/formats/misplaced-mask", misplaced_mask);
     add_test("/formats/mixed-units", mixed_units);
     add_test("/formats/no-images", no_images);
+    add_test("/formats/lone-upright-slice", lone_upright_slice);
     return g_test_run();
 }

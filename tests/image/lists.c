@@ -23,7 +23,7 @@ static void columns(void) {
     g_assert_true(g_str_has_prefix(result->csv, "case,patient,MV,SD,SKEW,KURT,ASM_mean,ASM_range,"));
     assert_holds(result->csv, ",RP_mean,RP_range,class\na,p1,10,");
     assert_holds(result->csv, ",-1\nb,p2,20,");
-    assert_holds(result->notices->str, "columns not used: 'notes'");
+    assert_holds(result->notices->str, "These columns of cases.csv are not used: 'notes'.");
 
     g_autoptr(outcome) lacking = extract_list("case,image\na,10.png\n", ""),
                        empty = extract_list("case,image,mask\n", "");
@@ -45,6 +45,9 @@ static void paths(void) {
     assert_close(cell(beside->csv, "a", "MV"), 33);
     g_autoptr(outcome) elsewhere = extract_pair("a b.png", "a b.png", "image-folder=study/scans");
     g_assert_cmpstr(elsewhere->csv, ==, beside->csv);
+    g_autofree char *folder = g_strnfill(200, 'x'), *deep = g_build_filename(folder, "gone.png", NULL);
+    g_autoptr(outcome) lost = extract_pair(deep, deep, "");
+    assert_holds(lost->error.message, "xxx/gone.png: there is no such file");
 }
 
 static void modalities(void) {
@@ -69,7 +72,7 @@ static void modalities(void) {
 static void shared_image(void) {
     write_images();
     g_autoptr(outcome) result =
-        extract_list("case,image,mask\na,10.png,m.png\nb,20.png,m.png\nc,10.png,60.png\n", "");
+        extract_list("case,image,mask\na,10.png,m.png\nb,20.png,m.png\nc,./10.png,60.png\n", "");
     assert_holds(result->csv, "\nb,b,20,");
     assert_holds(result->csv, "\nc,a,10,");
     g_autoptr(outcome) apart = extract_file("cases.csv", "group=none");
@@ -85,7 +88,7 @@ static void bad_cases(void) {
                                              "o=features.csv");
     g_assert_cmpuint(result->failed, ==, 4);
     assert_holds(result->notices->str,
-                 "case 'a' is left out (cases.csv, line 3): image gone.png: there is no such");
+                 "Case 'a' is left out (cases.csv, line 3): image gone.png: there is no such");
     assert_holds(result->notices->str, "line 5): its class is 'y' here and 'x' on an earlier line");
     assert_holds(result->notices->str, "line 6): the row names no mask");
     assert_holds(result->notices->str, "line 7): the row names no case");
@@ -111,6 +114,14 @@ static void inputs_are_spared(void) {
         g_autoptr(outcome) result = extract_pair("a_overlay.png", "m.png", attempts[a]);
         assert_holds(result->error.message, "is one of the inputs");
     }
+    write_text("pair.hdr", "header");
+    write_text("pair.img", "voxels");
+    g_autoptr(outcome) voxels = extract_pair("pair.hdr", "m.png", "o=pair.img");
+    assert_holds(voxels->error.message, "is one of the inputs");
+    /* Messages call this list by another name than its path, as they do a workbook's sheet. */
+    write_text("caf\xe9.csv", "case,image,mask\na,10.png,m.png\n");
+    g_autoptr(outcome) renamed = extract_file("caf\xe9.csv", "o=caf\xe9.csv");
+    assert_holds(renamed->error.message, "is one of the inputs");
     g_autoptr(outcome) nowhere = extract_pair("10.png", "m.png", "o=absent/features.csv");
     assert_holds(nowhere->error.message, "cannot write absent/features.csv");
 }

@@ -32,6 +32,7 @@ static void spellings(void) {
                  {4, 8, {0, 0, 0, 255}, {255, 0, 0, 255}},
                  {4, 8, {0, 0, 0, 0}, {255, 255, 255, 0}},
                  {4, 8, {255, 255, 255, 0}, {255, 0, 0, 90}},
+                 {4, 8, {255, 255, 255, 0}, {0, 0, 0, 255}},
                  {4, 8, {0, 0, 0, 0}, {0, 0, 0, 255}}};
     g_autofree char *first = NULL;
     for (size_t m = 0; m < G_N_ELEMENTS(masks); m++) {
@@ -47,14 +48,34 @@ static void full_and_empty(void) {
     g_autoptr(grid) full = grid_new(WIDTH, HEIGHT, 1, 255), empty = grid_new(WIDTH, HEIGHT, 1, 0);
     g_autoptr(outcome) all = extract_with(full, 8, "size"), none = extract_with(empty, 8, "");
     g_assert_cmpfloat(cell(all->csv, "a", "AREA_px"), ==, WIDTH * HEIGHT);
-    assert_holds(none->notices->str, "case 'a' is left out (cases.csv, line 2): mask mask.png: it is empty");
+    g_assert_cmpstr(all->notices->str, ==, "");
+    assert_holds(none->notices->str, "Case 'a' is left out (cases.csv, line 2): mask mask.png: it is empty");
     g_assert_cmpint(none->error.status, ==, PZ_BAD_INPUT);
+}
+
+static void black_on_white(void) {
+    g_autoptr(grid) mask = mask_of(1, (int[]){255}, (int[]){0});
+    g_autoptr(outcome) opaque = extract_with(mask, 8, "size");
+    g_assert_cmpfloat(cell(opaque->csv, "a", "AREA_px"), ==, WIDTH * HEIGHT - AREA);
+    assert_holds(opaque->notices->str, "These masks may be inverted");
+
+    /* After the header comes a chunk that makes white transparent. */
+    enum { HEADER = 33 };
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    g_assert_true(g_file_get_contents("mask.png", &bytes, &size, NULL));
+    g_autoptr(GString) keyed = g_string_new_len(bytes, (gssize)size);
+    g_string_insert_len(keyed, HEADER, "\0\0\0\2tRNS\0\xff\x5b\x91\x22\xb5", 14);
+    write_bytes("mask.png", keyed->str, keyed->len);
+    g_autoptr(outcome) clear = extract_pair("image.png", "mask.png", "size");
+    g_assert_cmpfloat(cell(clear->csv, "a", "AREA_px"), ==, AREA);
+    g_assert_cmpstr(clear->notices->str, ==, "");
 }
 
 static void wrong_size(void) {
     g_autoptr(grid) row_short = grid_new(WIDTH, HEIGHT - 1, 1, 1), turned = grid_new(HEIGHT, WIDTH, 1, 1);
     g_autoptr(outcome) one = extract_with(row_short, 8, ""), other = extract_with(turned, 8, "");
-    assert_holds(one->notices->str, "it is 24 x 17 pixels and the image is 24 x 18\n");
+    assert_holds(one->notices->str, "it is 24 x 17 pixels and the image is 24 x 18.\n");
     assert_holds(other->notices->str, "it is 18 x 24 pixels and the image is 24 x 18; it may be transposed");
 }
 
@@ -134,6 +155,7 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     add_test("/masks/spellings", spellings);
     add_test("/masks/full-and-empty", full_and_empty);
+    add_test("/masks/black-on-white", black_on_white);
     add_test("/masks/wrong-size", wrong_size);
     add_test("/masks/several-labels", several_labels);
     add_test("/masks/colours", colours);

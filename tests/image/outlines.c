@@ -79,9 +79,24 @@ static void patients_and_folders(void) {
     assert_close(cell(result->csv, "case004", "MV_US"), 30);
     assert_holds(result->csv, "\ncase004,patient001,");
     assert_holds(result->notices->str,
-                 "case 'case003' is left out (outlines.xml, line 6): the image is not in");
+                 "Case 'case003' is left out (outlines.xml, line 6): the image is not in");
     g_autoptr(outcome) listed = extract_pair("two/b.png", "outlines.xml", "size");
     assert_close(cell(listed->csv, "a", "AREA_px"), 9);
+}
+
+static void namesakes(void) {
+    g_assert_cmpint(g_mkdir("one", 0777), ==, 0);
+    g_assert_cmpint(g_mkdir("two", 0777), ==, 0);
+    write_flat("one/b.png", 8, 8, 10);
+    write_flat("two/b.png", 8, 8, 20);
+    write_text("o.xml", FILE_OF(PATIENT("1", SERIES("MG", "D:\\two\\b.png", RECT(1, 1, 4, 4)))));
+    g_autoptr(outcome) result = extract_list("case,image,mask\na,one/b.png,o.xml\nb,two/b.png,o.xml\n", "");
+    assert_holds(result->notices->str, "line 2): mask o.xml: its drawing at line 2 suits another image");
+    g_assert_cmpuint(result->failed, ==, 1);
+    assert_close(cell(result->csv, "b", "MV"), 20);
+    write_text("o.xml", FILE_OF(PATIENT("1", SERIES("MG", "D:\\b.png", RECT(1, 1, 4, 4)))));
+    g_autoptr(outcome) tied = extract_file("cases.csv", "");
+    g_assert_cmpuint(tied->failed, ==, 2);
 }
 
 static void faults(void) {
@@ -119,6 +134,7 @@ int main(int argc, char **argv) {
     add_test("/outlines/shapes", shapes);
     add_test("/outlines/as-a-mask", as_a_mask);
     add_test("/outlines/patients-and-folders", patients_and_folders);
+    add_test("/outlines/namesakes", namesakes);
     add_test("/outlines/faults", faults);
     add_test("/outlines/code-page", code_page);
     return g_test_run();

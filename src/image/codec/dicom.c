@@ -14,7 +14,10 @@ enum {
     REGION_UNITS_Y = 0x00186026,
     REGION_DELTA_X = 0x0018602c,
     REGION_DELTA_Y = 0x0018602e,
+    POSITION = 0x00200032,
     ORIENTATION = 0x00200037,
+    PLANE_POSITION = 0x00209113,
+    PLANE_ORIENTATION = 0x00209116,
     PIXEL_SPACING = 0x00280030,
     INTERCEPT = 0x00281052,
     SLOPE = 0x00281053,
@@ -76,17 +79,26 @@ static double ultrasound_pixel_area(gdcm_file *file) {
     return area;
 }
 
-static void read_geometry(gdcm_file *file, pz_picture *picture) {
-    double spacing[2] = {0}, cosines[6] = {NAN};
+static void read_spacing(gdcm_file *file, pz_picture *picture) {
+    double spacing[2] = {0};
     read_decimals(gdcm_root(file), IMAGER_SPACING, spacing, 2);
     read_decimals(group_of(file, PIXEL_MEASURES, 0), PIXEL_SPACING, spacing, 2);
     double area = spacing[0] * spacing[1];
     picture->pixel_area = isfinite(area) && area > 0 ? area : ultrasound_pixel_area(file);
+}
 
-    read_decimals(gdcm_root(file), ORIENTATION, cosines, 6);
-    picture->placed = isfinite(cosines[0]) ? PZ_PLACED_IN_PLANE : PZ_UNPLACED;
-    for (int c = 0; c < 6; c++) /* DICOM's first two axes point the other way */
-        picture->place[c / 3][c % 3] = c % 3 < 2 ? -cosines[c] : cosines[c];
+static void read_axes(gdcm_file *file, pz_picture *picture) {
+    double axes[9] = {0}, first[3] = {0}, length[3] = {0};
+    read_decimals(group_of(file, PLANE_ORIENTATION, 0), ORIENTATION, axes, 6);
+    read_decimals(group_of(file, PLANE_POSITION, 0), POSITION, first, 3);
+    read_decimals(group_of(file, PLANE_POSITION, picture->slices - 1), POSITION, axes + 6, 3);
+    for (int c = 0; c < 9; c++) {
+        double step = c < 6 ? axes[c] : axes[c] - first[c % 3];
+        picture->place[c / 3][c % 3] = c % 3 < 2 ? -step : step; /* DICOM's first two point the other way */
+        length[c / 3] += step * step;
+    }
+    if (length[0] > 0 && length[1] > 0)
+        picture->placed = length[2] > 0 ? PZ_PLACED_IN_DEPTH : PZ_PLACED_IN_PLANE;
 }
 
 typedef struct {
@@ -209,7 +221,7 @@ static const char *refusal(const gdcm_layout *layout) {
     if (bits != 8 && bits != 12 && bits != 16 && bits != 32)
         return "its samples are not of 8, 16 or 32 bits";
     if (layout->rle && layout->channels == 3 && bits > 8)
-        return "GDCM decodes 16-bit RGB with RLE wrongly; save it uncompressed";
+        return "GDCM decodes RGB of over 8 bits with RLE wrongly; save it uncompressed";
     if (layout->big_endian && bits == 32)
         return "GDCM decodes 32-bit big-endian samples wrongly; save it little-endian";
     return NULL;
@@ -240,7 +252,8 @@ static bool decode(FILE *stream, pz_message *message) {
     if (grey ? !message->mask && !apply_rescale(file, &layout, message)
              : !rgb && !make_rgb(file, &layout, message))
         return false;
-    read_geometry(file, picture);
+    read_spacing(file, picture);
+    read_axes(file, picture);
     return true;
 }
 

@@ -1,8 +1,8 @@
 #include "image/codec/gdcm.h"
 
 #include <fstream>
-#include <gdcmImageReader.h>
 #include <gdcmJPEGCodec.h>
+#include <gdcmPixmapReader.h>
 #include <gdcmSequenceOfFragments.h>
 #include <iterator>
 #include <memory>
@@ -10,7 +10,7 @@
 
 /* An exception that escapes ends the codec, which the library reports as a damaged file. */
 struct gdcm_file {
-    gdcm::ImageReader reader;
+    gdcm::PixmapReader reader; /* ImageReader adds a geometry, and aborts on tags that it finds odd */
     std::vector<gdcm::SmartPointer<gdcm::SequenceOfItems>> sequences; /* some are parsed on demand */
 };
 
@@ -27,7 +27,7 @@ const gdcm::DataElement *element_of(const gdcm_set *set, uint32_t tag) {
     return data && data->FindDataElement(tag_of(tag)) ? &data->GetDataElement(tag_of(tag)) : nullptr;
 }
 
-gdcm_colours colours_of(const gdcm::Image &image) {
+gdcm_colours colours_of(const gdcm::Pixmap &image) {
     switch (image.GetPhotometricInterpretation()) {
     case Photometric::MONOCHROME2:
         return GDCM_GREY;
@@ -47,7 +47,7 @@ gdcm_colours colours_of(const gdcm::Image &image) {
     }
 }
 
-gdcm_layout layout_of(const gdcm::Image &image) {
+gdcm_layout layout_of(const gdcm::Pixmap &image) {
     const gdcm::PixelFormat &format = image.GetPixelFormat();
     gdcm_layout layout{};
     layout.width = image.GetDimension(0);
@@ -95,7 +95,7 @@ gdcm_file *gdcm_open_dicom(const char *path, gdcm_layout *layout) {
     file->reader.SetStream(stream);
     if (!file->reader.Read())
         return nullptr;
-    const gdcm::Image &image = file->reader.GetImage();
+    const gdcm::Pixmap &image = file->reader.GetPixmap();
     *layout = layout_of(image);
     const gdcm::ByteValue *plain = image.GetDataElement().GetByteValue();
     bool halved = image.GetPhotometricInterpretation() == Photometric::YBR_FULL_422;
@@ -122,7 +122,7 @@ gdcm_file *gdcm_open_jpeg(const char *path, gdcm_layout *layout) {
     fragment.SetByteValue(bytes.data(), static_cast<uint32_t>(bytes.size()));
     gdcm::SmartPointer<gdcm::SequenceOfFragments> fragments = new gdcm::SequenceOfFragments;
     fragments->AddFragment(fragment);
-    gdcm::Image &image = file->reader.GetImage();
+    gdcm::Pixmap &image = file->reader.GetPixmap();
     image.GetDataElement().SetValue(*fragments);
     image.SetNumberOfDimensions(2);
     image.SetDimension(0, codec.GetDimensions()[0]);
@@ -141,12 +141,12 @@ void gdcm_close(gdcm_file *file) {
 }
 
 bool gdcm_decode(gdcm_file *file, void *pixels) {
-    return file->reader.GetImage().GetBuffer(static_cast<char *>(pixels));
+    return file->reader.GetPixmap().GetBuffer(static_cast<char *>(pixels));
 }
 
 bool gdcm_apply_palette(gdcm_file *file, const void *indices, size_t size, void *rgb) {
-    return file->reader.GetImage().GetLUT().Decode(static_cast<char *>(rgb), 3 * size,
-                                                   static_cast<const char *>(indices), size);
+    return file->reader.GetPixmap().GetLUT().Decode(static_cast<char *>(rgb), 3 * size,
+                                                    static_cast<const char *>(indices), size);
 }
 
 const gdcm_set *gdcm_root(gdcm_file *file) {

@@ -12,7 +12,8 @@ static const struct {
              {DT_UINT32, 1, PZ_U32},  {DT_INT32, 1, PZ_I32},   {DT_UINT64, 1, PZ_U64}, {DT_INT64, 1, PZ_I64},
              {DT_FLOAT32, 1, PZ_F32}, {DT_FLOAT64, 1, PZ_F64}, {DT_RGB24, 3, PZ_U8},   {DT_RGBA32, 4, PZ_U8}};
 
-static void describe(const nifti_image *header, pz_picture *picture) {
+/* `order` says which of the file's axes are the picture's x, y and z. */
+static void describe(const nifti_image *header, const int order[3], pz_picture *picture) {
     if (header->scl_slope != 0 && picture->channels == 1) {
         picture->slope = header->scl_slope;
         picture->intercept = header->scl_inter;
@@ -20,19 +21,21 @@ static void describe(const nifti_image *header, pz_picture *picture) {
     double unit = header->xyz_units == NIFTI_UNITS_METER    ? 1e3
                   : header->xyz_units == NIFTI_UNITS_MICRON ? 1e-3
                                                             : 1;
-    bool unset = header->xyz_units == NIFTI_UNITS_UNKNOWN && header->dx == 1 && header->dy == 1;
-    picture->pixel_area = unset ? 0 : fabs(header->dx * header->dy) * unit * unit;
 
     /* Scripts that know no geometry write the identity. */
     const nifti_dmat44 *to_world = header->sform_code > 0 ? &header->sto_xyz : &header->qto_xyz;
     bool identity = true;
     for (int row = 0; row < 4; row++)
         for (int axis = 0; axis < 3; axis++) {
-            picture->place[row][axis] = to_world->m[axis][row] * unit;
+            picture->place[row][axis] = to_world->m[axis][row < 3 ? order[row] : row] * unit;
             identity &= to_world->m[axis][row] == (row == axis);
         }
     picture->placed =
         !identity && (header->sform_code > 0 || header->qform_code > 0) ? PZ_PLACED : PZ_UNPLACED;
+
+    double dx = header->pixdim[1 + order[0]], dy = header->pixdim[1 + order[1]];
+    bool unset = !picture->placed && header->xyz_units == NIFTI_UNITS_UNKNOWN && dx == 1 && dy == 1;
+    picture->pixel_area = unset ? 0 : fabs(dx * dy) * unit * unit;
 }
 
 /* The library's own loader turns NaN into 0, and prefers a.nii to the a.nii.gz that it was given. */
@@ -62,12 +65,15 @@ static bool decode(const nifti_image *header, pz_message *message) {
         if (d > 3 && extent[d] > 1)
             return codec_fail(message, "it holds several volumes; save the one to measure by itself");
     }
+    /* A lone coronal or sagittal slice is one picture, not a stack of lines. Its bytes are in that order. */
+    static const int orders[3][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}};
+    const int *order = orders[extent[3] == 1 ? 0 : extent[2] == 1 ? 1 : extent[1] == 1 ? 2 : 0];
     for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
         if (kinds[k].code == header->datatype) {
-            if (!pz_picture_allocate(&message->picture, extent[1], extent[2], extent[3], kinds[k].channels,
-                                     kinds[k].type, &message->error))
+            if (!pz_picture_allocate(&message->picture, extent[1 + order[0]], extent[1 + order[1]],
+                                     extent[1 + order[2]], kinds[k].channels, kinds[k].type, &message->error))
                 return false;
-            describe(header, &message->picture);
+            describe(header, order, &message->picture);
             return read_voxels(header, message);
         }
     return codec_fail(message, "its voxels are %s, not real numbers of up to 64 bits",

@@ -30,6 +30,10 @@ static bool decode(png_structp png, png_infop info, pz_message *message) {
     pz_picture *picture = &message->picture;
     png_read_info(png, info);
     png_set_packing(png);
+    /* Optimisers turn a plain alpha into one transparent colour. */
+    if (message->mask && png_get_color_type(png, info) != PNG_COLOR_TYPE_PALETTE &&
+        png_get_valid(png, info, PNG_INFO_tRNS))
+        png_set_tRNS_to_alpha(png);
     if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
         png_set_swap(png);
     int passes = png_set_interlace_handling(png);
