@@ -33,7 +33,7 @@ pz_cases *pz_cases_read(const char *path, const pz_options *options, const pz_ob
     cases->strings = g_string_chunk_new(4096);
     cases->cases = g_array_new(false, true, sizeof(pz_case));
     cases->entries = g_array_new(false, true, sizeof(pz_entry));
-    cases->source = cases->path = pz_cases_text(cases, "%s", path);
+    cases->shown = cases->source = pz_cases_text(cases, "%s", path);
     cases->folder = pz_cases_text(cases, "%s", options->image_folder ? options->image_folder : beside);
     bool read = pz_names_xml(path) ? pz_cases_from_outlines(cases, observer, error)
                                    : pz_cases_from_list(cases, options, observer, error);

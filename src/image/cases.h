@@ -34,8 +34,8 @@ typedef struct {
 
 /* Every constant string above lives in `strings`. */
 typedef struct {
-    const char *path, *folder; /* the list, and where its relative paths start */
-    const char *source;        /* what messages call the list, such as a workbook with its sheet */
+    const char *source, *folder; /* the list, and where its relative paths start */
+    const char *shown;           /* what messages call the list, such as a workbook with its sheet */
     GArray *cases, *entries;
     bool has_patient, has_class;
     const char *fold_column; /* or NULL */

@@ -116,7 +116,7 @@ static size_t report_failures(pz_cases *cases, const pz_observer *observer, pz_e
         pz_case *one = pz_case_at(cases, entry->of);
         if (!entry->problem)
             continue;
-        pz_notify(observer, "Case '%s' is left out (%s, line %zu): %s.", PZ_SHOWN(one->name), cases->source,
+        pz_notify(observer, "Case '%s' is left out (%s, line %zu): %s.", PZ_SHOWN(one->name), cases->shown,
                   entry->line, entry->problem);
         first = first ? first : entry->problem;
         if (!one->failed)

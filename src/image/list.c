@@ -113,7 +113,7 @@ static const char *resolve(pz_cases *cases, const char *cell) {
 }
 
 /* A long path loses its start, as its end names the file. */
-static const char *shown(pz_cases *cases, const char *role, const char *path) {
+static const char *path_shown(pz_cases *cases, const char *role, const char *path) {
     enum { LONGEST = 70 };
     long spare = MAX(g_utf8_strlen(path, -1) - LONGEST, 0);
     g_autoptr(GString) text = g_string_append(g_string_new(role), spare ? "..." : "");
@@ -157,11 +157,11 @@ static void add_row(list *state, const pz_row *row, const pz_options *options) {
         pz_entry_fail(&entry, "the row names no %s", !name ? "case" : !image ? "image" : "mask");
     if (image) {
         entry.image = resolve(cases, image);
-        entry.image_shown = shown(cases, "image ", image);
+        entry.image_shown = path_shown(cases, "image ", image);
     }
     if (mask) {
         entry.mask = resolve(cases, mask);
-        entry.mask_shown = shown(cases, "mask ", mask);
+        entry.mask_shown = path_shown(cases, "mask ", mask);
     }
     agree(&pz_case_at(cases, entry.of)->class_name, cell_of(state, row, CLASS), "class", true, &entry);
     agree(&pz_case_at(cases, entry.of)->patient, cell_of(state, row, PATIENT), "patient", false, &entry);
@@ -200,12 +200,12 @@ static void group_by_shared_images(pz_cases *cases, const pz_observer *observer)
 
 bool pz_cases_from_list(pz_cases *cases, const pz_options *options, const pz_observer *observer,
                         pz_error *error) {
-    g_autoptr(pz_rows) rows = pz_rows_open(cases->path, options, error);
+    g_autoptr(pz_rows) rows = pz_rows_open(cases->source, options, error);
     g_autoptr(GHashTable) case_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     list state = {cases, {0}, case_of};
     if (!rows || !find_columns(&state, pz_rows_header(rows), options, error))
         return false;
-    cases->source = pz_cases_text(cases, "%s", pz_rows_header(rows)->source);
+    cases->shown = pz_cases_text(cases, "%s", pz_rows_header(rows)->source);
     pz_row row;
     bool read = false;
     while ((read = pz_rows_next(rows, &row, error)) && row.cell)
@@ -213,7 +213,7 @@ bool pz_cases_from_list(pz_cases *cases, const pz_options *options, const pz_obs
     if (!read)
         return false;
     if (cases->cases->len == 0)
-        return pz_fail(error, PZ_BAD_INPUT, "%s lists no cases", cases->source);
+        return pz_fail(error, PZ_BAD_INPUT, "%s lists no cases", cases->shown);
     report_columns(&state, pz_rows_header(rows), observer);
     if (state.column[FOLD] >= 0)
         cases->fold_column = pz_cases_text(cases, "%s", pz_rows_header(rows)->name[state.column[FOLD]]);

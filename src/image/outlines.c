@@ -88,15 +88,15 @@ static void add_image(pz_cases *cases, const drawn *image, GHashTable *owners, G
 bool pz_cases_from_outlines(pz_cases *cases, const pz_observer *observer, pz_error *error) {
     g_auto(pz_codecs) codecs = {0};
     pz_error cause = {0};
-    g_autoptr(GArray) all = read_drawn(cases, &codecs, cases->path, &cause);
+    g_autoptr(GArray) all = read_drawn(cases, &codecs, cases->source, &cause);
     if (!all)
-        return pz_fail(error, cause.status, "%s: %s", cases->source, cause.message);
+        return pz_fail(error, cause.status, "%s: %s", cases->shown, cause.message);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (guint i = 0, patient = G_MAXUINT; i < all->len; i++) {
         const drawn *image = &g_array_index(all, drawn, i);
         if (g_variant_n_children(image->polygons) == 0) {
-            pz_notify(observer, "An image without drawings is left out (%s, line %u).", cases->source,
+            pz_notify(observer, "An image without drawings is left out (%s, line %u).", cases->shown,
                       image->line);
             continue;
         }
@@ -111,11 +111,11 @@ bool pz_cases_from_outlines(pz_cases *cases, const pz_observer *observer, pz_err
     }
     if (cases->cases->len == 0)
         return pz_fail(error, PZ_BAD_INPUT, "%s has no fromImage element with a drawing after it",
-                       cases->source);
+                       cases->shown);
     pz_notify(observer,
               "Cases are numbered in the order of the patients in %s, and have no class. For classes, "
               "name that file in the mask column of a list.",
-              cases->source);
+              cases->shown);
     return true;
 }
 

@@ -25,7 +25,7 @@ bool pz_check_modalities(pz_cases *cases, pz_error *error) {
         if (modalities.of[e] < 0)
             pz_entry_fail(pz_entry_at(cases, e), "the image has no modality, and others have several");
     return modalities.count <= MOST_MODALITIES ||
-           pz_fail(error, PZ_BAD_INPUT, "%s names %d modalities, past the limit of %d", cases->source,
+           pz_fail(error, PZ_BAD_INPUT, "%s names %d modalities, past the limit of %d", cases->shown,
                    modalities.count, MOST_MODALITIES);
 }
 
@@ -64,7 +64,7 @@ static void choose_units(sheet *table, const pz_observer *observer) {
         if (table->options->size && with[b] && without[b])
             pz_notify(observer,
                       "Areas are in pixels, since some images have no pixel spacing (%s, line %zu).",
-                      table->cases->source, without[b]->line);
+                      table->cases->shown, without[b]->line);
     }
 }
 
