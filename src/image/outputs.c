@@ -68,7 +68,7 @@ static char *stem_for(const pz_cases *cases, const pz_entry *entry, GHashTable *
 bool pz_plan_outputs(pz_cases *cases, const char *table, const pz_options *options, pz_error *error) {
     g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    add_input(inputs, g_str_equal(cases->source, "-") ? "/dev/stdin" : cases->source);
+    add_input(inputs, g_strcmp0(cases->source, "-") == 0 ? "/dev/stdin" : cases->source);
     for (size_t e = 0; e < cases->entries->len; e++) {
         add_input(inputs, pz_entry_at(cases, e)->image);
         add_input(inputs, pz_entry_at(cases, e)->mask);
