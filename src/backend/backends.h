@@ -4,6 +4,6 @@
 
 #include "engine/backend.h"
 
-extern const pz_backend pz_cpu_backend, pz_cuda_backend, pz_opencl_backend;
+extern const pz_backend pz_cpu_backend, pz_cuda_backend, pz_opencl_backend, pz_mpi_backend;
 
 #endif

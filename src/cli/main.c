@@ -2,10 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/mpi/cluster.h"
 #include "base/error.h"
 #include "base/grid.h"
 #include "cli/console.h"
 #include "cli/flags.h"
+#include "search/search.h"
 
 extern const cli_command cli_search, cli_score, cli_extract, cli_devices;
 extern const cli_command cli_validate __attribute__((weak)), cli_train __attribute__((weak)),
@@ -44,6 +46,8 @@ static bool run_command(const cli_command *command, char **words, cli_console *c
     if (count > command->most)
         return pz_fail(error, PZ_BAD_INPUT, "'%s' is one argument too many: parzen %s %s",
                        flags.arguments[command->most], command->name, command->usage);
+    if (!(command->topics & PZ_TOPIC_RUN))
+        pz_cluster_end(PZ_FAILED); /* it has no searches to spread */
     pz_observer observer = cli_console_observer(console, flags.quiet);
     cli_call call = {
         .arguments = (const char *const *)flags.arguments,
@@ -76,11 +80,18 @@ int main(int count G_GNUC_UNUSED, char **words) {
     signal(SIGPIPE, SIG_IGN); /* a closed pipe is reported like any other failed write */
     cli_console console = {0};
     pz_error error = {PZ_FAILED, ""};
-    bool succeeded = run(words + 1, &console, &error);
+    bool serves = pz_launched_rank() > 0;
+    if (serves) { /* rank 0 decides when to stop, and needs the others until it has saved */
+        signal(SIGINT, SIG_IGN);
+        signal(SIGTERM, SIG_IGN);
+    }
+    bool succeeded =
+        pz_cluster_join(pz_backends, words + 1, &error) && (serves || run(words + 1, &console, &error));
     cli_console_end(&console, succeeded);
     if (!succeeded)
         cli_console_say(&console, "parzen: ", error.message);
     int status = succeeded ? PZ_OK : (int)error.status;
+    pz_cluster_end(status);
 #ifdef __SANITIZE_ADDRESS__
     return status; /* which lets the leak check run */
 #else

@@ -155,6 +155,11 @@ struct pz_backend {
      * a processor, or on the whole of any other device, in about 0.1 s. It returns 0 on failure. */
     pz_device_times (*times)(void *handle);
     double (*peak)(void *handle, pz_error *error);
+
+    /* NULL, except in the back end that reaches other processes. In a cluster it appends the devices that all
+     * of them have shared out, this one's included; otherwise none. */
+    bool (*gather)(const pz_backend *const *backends, const pz_options *options, GArray *devices,
+                   pz_error *error);
 };
 
 #endif

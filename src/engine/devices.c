@@ -20,7 +20,7 @@ GArray *pz_list_devices(const pz_backend *const *backends, const pz_options *opt
     return listings;
 }
 
-static bool same_card(const pz_device *a, const pz_device *b) {
+bool pz_same_card(const pz_device *a, const pz_device *b) {
     if (a->uuid[0] && b->uuid[0])
         return strcmp(a->uuid, b->uuid) == 0;
     return a->pci[0] && strcmp(a->pci, b->pci) == 0;
@@ -35,7 +35,7 @@ const char *pz_auto_skips(const GArray *listings, const pz_device *device) {
     for (; listing->backend != device->backend; listing++)
         for (guint d = 0; d < listing->devices->len; d++) {
             const pz_device *earlier = &g_array_index(listing->devices, pz_device, d);
-            if (!earlier->unusable[0] && same_card(earlier, device))
+            if (!earlier->unusable[0] && pz_same_card(earlier, device))
                 return "another back end drives the same card";
         }
     return NULL;
@@ -111,6 +111,14 @@ GArray *pz_automatic_devices(const pz_backend *const *backends, const pz_options
 
 GArray *pz_first_devices(const pz_backend *const *backends, const pz_options *options, bool *more_later,
                          pz_error *error) {
+    g_autoptr(GArray) shared = g_array_new(FALSE, FALSE, sizeof(pz_device));
+    *more_later = false;
+    for (const pz_backend *const *backend = backends; *backend; backend++)
+        if ((*backend)->gather && !(*backend)->gather(backends, options, shared, error))
+            return NULL;
+    if (shared->len > 0)
+        return g_steal_pointer(&shared);
+
     g_autoptr(GArray) devices = pz_named_devices(backends, options, error);
     *more_later = devices && devices->len == 0;
     if (*more_later && !backends[0]->list(options, devices, error))

@@ -14,6 +14,8 @@ typedef struct {
 
 /* One pz_listing for each back end. */
 GArray *pz_list_devices(const pz_backend *const *backends, const pz_options *options);
+/* Whether two devices of one machine are known to be the same card. */
+bool pz_same_card(const pz_device *a, const pz_device *b);
 /* Why "auto" passes over one of the listed devices, or NULL if it uses it. */
 const char *pz_auto_skips(const GArray *listings, const pz_device *device);
 

@@ -6,7 +6,8 @@
 #include "search/result.h"
 #include "search/scout.h"
 
-const pz_backend *const pz_backends[] = {&pz_cpu_backend, &pz_cuda_backend, &pz_opencl_backend, NULL};
+const pz_backend *const pz_backends[] = {&pz_cpu_backend, &pz_cuda_backend, &pz_opencl_backend,
+                                         &pz_mpi_backend, NULL};
 
 pz_sweep *pz_search_prepare(const pz_plan *plan, const pz_table *table, const pz_options *options,
                             int threads) {
