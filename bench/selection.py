@@ -47,10 +47,8 @@ def time_fit(selector: Any, table: pd.DataFrame, features: int) -> float:
 
 def print_row(job: str, subsets: int, seconds: float, their_rate: float) -> None:
     rate = subsets / seconds
-    print(
-        f"| {job} | {subsets:,} | {seconds:.3f} | {rate:,.0f} | {their_rate:.2f} | {rate / their_rate:,.0f} |",
-        flush=True,
-    )
+    ours = f"{subsets:,} | {seconds:.3f} | {rate:,.0f}"
+    print(f"| {job} | {ours} | {their_rate:.2f} | {rate / their_rate:,.0f} |", flush=True)
 
 
 def main() -> None:

@@ -43,6 +43,7 @@ static void add_shared(GString *out, const pz_experiment *experiment) {
     const pz_scheme *scheme = &experiment->scheme;
     pz_options options = *design->options;
     options.folds = experiment->table->folds || scheme->holdout > 0 ? 0 : scheme->folds;
+    options.devices = options.devices ? options.devices : "auto";
     options.repeats = scheme->repeats;
     options.positive = scheme->positive < 0 ? NULL : experiment->table->class_name[scheme->positive];
     if (design->inputs->len > 1)

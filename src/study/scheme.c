@@ -41,7 +41,7 @@ static grouping grouping_of(const pz_table *table) {
 
 int *pz_group_classes(const pz_table *table) {
     g_auto(grouping) groups = grouping_of(table);
-    int *class = g_new(int, groups.count);
+    int *class = g_new0(int, groups.count);
     for (int g = 0; g < groups.count; g++) {
         class[g] = table->label[groups.member[groups.start[g]]];
         for (int at = groups.start[g]; at < groups.start[g + 1]; at++)

@@ -188,7 +188,7 @@ static void hold_out(svm *state, int held_out) {
     if (!state->whole.model && scaled_alike(state, &state->part)) {
         train(state, &state->whole, NO_GROUP);
         memset(state->supports, 0, problem->groups * sizeof(bool));
-        for (int s = 0; s < state->whole.model->l; s++)
+        for (int s = 0; state->whole.model && s < state->whole.model->l; s++)
             state->supports[problem->group[state->whole.model->sv_indices[s] - 1]] = true;
     }
     bool idle = scaled_alike(state, &state->whole) && !state->supports[state->group];

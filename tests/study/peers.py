@@ -85,7 +85,7 @@ def classifiers(table):
         flags = ["--method", "none", "--classifier", *flags]
         cases = parzen("validate", table.assign(fold=fold), "--fold-column", "fold", *flags)["predictions"]
         theirs = held_out(peer, x, y, fold)
-        differing = sum(case["predicted"] not in (None, other) for case, other in zip(cases, theirs))
+        differing = sum(case["predicted"] not in (None, theirs[i]) for i, case in enumerate(cases))
         classes = parzen("search", table, *flags)["classes"]
         truth = metrics.confusion_matrix(y, held_out(peer, x, y, np.arange(len(y))))
         excess = np.maximum(np.array([c["classified_as"] for c in classes]) - truth, 0).sum()
