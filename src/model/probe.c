@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "pnn/reference.h"
+
 #define TIE_FACTOR (1 + 1e-9)
 #define NEGLIGIBLE 116.0 /* a case this far beyond the nearest adds nothing in double precision */
 #define STEEPEST 1e150   /* keeps the distances of any query finite */
@@ -9,12 +11,6 @@
 /* Four wide on every processor, with no fused operation, so every build gives the same bits. */
 enum { WIDTH = 4 };
 typedef double doubles __attribute__((vector_size(WIDTH * sizeof(double)), aligned(sizeof(double))));
-
-#if defined __x86_64__ && !defined __SANITIZE_THREAD__
-#define EACH_PROCESSOR __attribute__((target_clones("avx2", "default")))
-#else
-#define EACH_PROCESSOR
-#endif
 
 pz_probe pz_probe_new(const pz_model *model) {
     double *room = g_new(double, 2 * ((size_t)model->features + model->classes));
@@ -52,8 +48,8 @@ void pz_probe_aim(pz_probe *probe, const double *query) {
 
 #define AT(array, f) (*(const doubles *)((array) + (f)))
 
-EACH_PROCESSOR static double excess_of(const double *value, const double *anchor, const double *factor,
-                                       const double *lean, int features) {
+PZ_EACH_PROCESSOR static double excess_of(const double *value, const double *anchor, const double *factor,
+                                          const double *lean, int features) {
     doubles even = {0}, odd = {0};
     int f = 0;
     for (; f + 2 * WIDTH <= features; f += 2 * WIDTH) {

@@ -164,4 +164,10 @@ bool pz_opencl_find(int index, pz_opencl_device *device, pz_error *error) {
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
     return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n";
 }
+
+/* The compiler gives its thread a signal stack, which the sanitizer would take for its own and unmap. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): AddressSanitizer asks for this name */
+__attribute__((visibility("default"))) const char *__asan_default_options(void) {
+    return "use_sigaltstack=0";
+}
 #endif
