@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(parzen VERSION 0.1.0 LANGUAGES C)
+project(parzen VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Exhaustive feature selection with a probabilistic neural network")
 
 option(PARZEN_TESTS "Build the tests" ON)
 option(PARZEN_WERROR "Treat warnings as errors" OFF)
@@ -30,6 +31,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.72)
 
 add_subdirectory(src)
+add_subdirectory(src/install)
+add_subdirectory(src/python)
 if(PARZEN_TESTS)
   enable_testing()
   add_subdirectory(tests)
