@@ -22,7 +22,7 @@ import pandas as pd
 from parzen import PNNSelector
 
 # Cases, features, the largest subset, and repeats.
-WORKLOADS = [(60, 12, 3, 41), (150, 30, 4, 21), (500, 40, 4, 7), (100, 2000, 2, 7), (20000, 8, 2, 3)]
+WORKLOADS = [(60, 12, 3, 41), (150, 30, 4, 21), (500, 40, 4, 7), (100, 2000, 2, 7), (5000, 8, 2, 5)]
 
 
 def processor_seconds() -> float:

@@ -53,7 +53,7 @@ png("mask.png", lambda x, y: 255 * (2 < x < 13 and 2 < y < 13))
 open("b.pgm", "wb").write(b"P5\n16 16\n255\n" + bytes(range(256)))
 END
     gdcmimg b.pgm images/b.dcm
-    printf 'image,mask,label\na.png,mask.png,a\nb.dcm,mask.png,b\n' >images/cases.csv
+    printf 'case,image,mask,label\n1,a.png,mask.png,a\n2,b.dcm,mask.png,b\n' >images/cases.csv
 }
 
 check_tarball() {

@@ -1,10 +1,12 @@
 """The estimators as scikit-learn's users meet them, and against the command line."""
 
 import datetime
+import enum
 import io
 import json
 import logging
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -114,6 +116,8 @@ def test_probabilities_follow_the_formula(wine):
         (["κακοήθης", "良性", "x" * 3000], "category"),
         ([10, 9, -1], "Int64"),
         ([10, 9, -1], object),
+        ([2, "2", "high"], object),
+        (list(enum.Enum("Grade", "III I II")), object),
         ([3.0, 1.0, 2.0], None),
         ([True, False, True], None),
         ([datetime.date(2020, 1, day) for day in (3, 1, 2)], object),
@@ -158,6 +162,14 @@ def test_pickled_pipeline_outlives_the_original(wine):
     np.testing.assert_array_equal(loaded.predict_proba(wine[0]), expected)
     assert loaded[0].ranking_ == ranking
     assert list(loaded[1].feature_names_in_) == list(ranking[0].features)
+
+
+def test_estimators_pickled_by_release_0_1_still_load():
+    """Both were fitted on X = [[0, 5], [1, 7], [10, 7], [11, 5]] and y = low, low, high, high."""
+    selector, classifier = pickle.loads(Path(__file__).with_name("estimators-0.1.pickle").read_bytes())
+    assert selector.transform([[2, 6]]).tolist() == [[2]]
+    assert (selector.ranking_[0].features, selector.ranking_[0].correct) == (("x0",), 4)
+    assert list(classifier.predict([[2, 6], [9, 6]])) == ["low", "high"]
 
 
 def test_cross_validation_finds_nothing_in_noise():
@@ -215,6 +227,8 @@ def test_trouble_warns_and_routine_is_logged(wine, caplog, capfd):
         ({"keep": [13]}, {}, "^keep: index 13"),
         ({}, {"y": ["one"] * 178}, r"\(one\).*two classes"),
         ({}, {"y": ["a", None] * 89}, "y contains None"),
+        ({}, {"y": pd.Series(["a", None] * 89, dtype="string")}, "y contains None or NA"),
+        ({}, {"groups": [0] * 59 + [1, 2] * 59 + [3]}, "with groups, give groups=None if"),
         ({}, {"y": np.linspace(0, 1, 178)}, "continuous"),
         ({}, {"groups": [1, 2]}, "inconsistent numbers"),
         ({}, {"groups": [1, np.nan] * 89}, "groups contains NaN"),

@@ -4,6 +4,8 @@ import logging
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,7 +20,6 @@ def noise(cases, features):
 
 def interrupted(work):
     """The signal comes from a Python thread, which can run only if the work has released the GIL."""
-    before = threading.active_count()
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.4, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
@@ -29,18 +30,37 @@ def interrupted(work):
         timer.cancel()
         timer.join()
         signal.signal(signal.SIGINT, previous)
-    assert threading.active_count() == before
+    for thread in threading.enumerate():
+        if thread.name == "parzen":
+            thread.join(100)
+            assert not thread.is_alive()
 
 
 @pytest.mark.parametrize("parameters", [{}, {"classifier": "knn"}, {"sigma": [0.5, 1]}])
 def test_ctrl_c_stops_a_search_that_would_take_years(parameters, wine, capfd, caplog):
     selector = PNNSelector(max_size=8, devices="cpu", **parameters)
     with caplog.at_level(logging.INFO, "parzen"):
-        interrupted(lambda: selector.fit(*noise(200, 200)))
+        interrupted(lambda: selector.fit(*noise(60, 300)))
     assert caplog.messages[0].startswith("Searching")
     assert capfd.readouterr() == ("", "")
     assert not hasattr(selector, "ranking_")
     assert selector.set_params(max_size=1).fit(*wine).get_support().sum() == 1
+
+
+def test_ctrl_c_ends_a_script_whose_search_is_still_being_prepared():
+    script = """if True:
+        import numpy, parzen, signal
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        X = numpy.random.default_rng(4).normal(size=(20_000, 200))
+        parzen.PNNSelector(max_size=8, threads=1, verbose=1).fit(X, numpy.arange(20_000) % 2)"""
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True) as child:
+        try:
+            assert child.stderr.readline().startswith("Searching")
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=60)[1].endswith("KeyboardInterrupt\n")
+        finally:
+            child.kill()
+    assert child.returncode == -signal.SIGINT
 
 
 def test_ctrl_c_stops_a_long_prediction():

@@ -6,10 +6,11 @@ import itertools
 import logging
 import re
 import sys
+import threading
 import warnings
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -23,6 +24,15 @@ T = TypeVar("T")
 # Notices that begin so report work going as planned. Any other is a warning.
 _ROUTINE = ("Searching ", "Selection score:", "Keeping a checkpoint", "Resuming from", "Saved to ")
 _SECONDS_BETWEEN_LINES = 5
+_SECONDS_TO_STOP = 1
+# What stands in Python for the options that concern a table's file.
+_IN_PYTHON = {
+    "--group none": "groups=None",
+    "--group": "groups",
+    "--label": "y",
+    "--features": "X",
+    " with --classes": "",
+}
 _log = logging.getLogger("parzen")
 
 
@@ -56,9 +66,10 @@ def _encode(text: str) -> bytes:
 
 def _sentence(text: bytes) -> str:
     """Spells the options in a message as parameters: --max-size becomes max_size."""
-    return re.sub(
-        r"(?<![^ ])--([a-z][a-z-]+)", lambda flag: flag[1].replace("-", "_"), text.decode(errors="replace")
-    )
+    sentence = text.decode(errors="replace")
+    for flag, words in _IN_PYTHON.items():
+        sentence = sentence.replace(flag, words)
+    return re.sub(r"(?<![^ ])--([a-z][a-z-]+)", lambda flag: flag[1].replace("-", "_"), sentence)
 
 
 def _checked(function: Callable[..., T], *arguments: object) -> T:
@@ -125,16 +136,26 @@ def _watch(work: Callable[[_library.Observer], T], verbose: int) -> T:
     """Runs long work on a thread of its own, so that Ctrl-C arrives here.
 
     On the caller's thread it would be raised inside a callback, where ctypes prints and discards it.
+    Work that is slow to stop is left to do so by itself: its thread holds every handle that it uses.
     """
     watcher = _Watcher(verbose)
     observer = _library.Observer(
         _library.NoticeFunction(watcher.notice), _library.ProgressFunction(watcher.progress)
     )
-    with ThreadPoolExecutor(1, "parzen") as pool:
+    outcome: Future[T] = Future()
+
+    def run() -> None:
         try:
-            result = pool.submit(work, observer).result()
-        finally:
-            watcher.stopped = True
+            outcome.set_result(work(observer))
+        except BaseException as failure:
+            outcome.set_exception(failure)
+
+    try:
+        threading.Thread(target=run, name="parzen", daemon=True).start()
+        result = outcome.result()
+    finally:
+        watcher.stopped = True
+        wait([outcome], _SECONDS_TO_STOP)
     for trouble in watcher.troubles:
         warnings.warn(trouble, ParzenWarning, stacklevel=4)
     return result

@@ -17,25 +17,38 @@ from . import _calls
 _VALUES = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 
 
-def _refuse_none(values: NDArray[Any], name: str) -> None:
-    if values.dtype == object and any(value is None for value in values):
-        raise ValueError(f"Input {name} contains None: every case needs a value.")
+def _refuse_gaps(values: ArrayLike, name: str) -> None:
+    """scikit-learn finds NaN, but passes None, and fails obscurely on the NA of pandas."""
+    array = np.asarray(values)
+    if (
+        array.ndim
+        and array.dtype == object
+        and {"NoneType", "NAType"} & {type(v).__name__ for v in array.flat}
+    ):
+        raise ValueError(f"Input {name} contains None or NA: every case needs a value.")
 
 
-def _spellings(distinct: Sequence[object], indices: Sequence[int]) -> list[str]:
-    """Leads each value with its number, as the library takes "a" and "A" for one, and sorts by text."""
+def _levels(values: NDArray[Any]) -> tuple[NDArray[Any], list[str]]:
+    """The distinct values, in order if they have one, and each case's as text for the library.
+
+    The text starts with the value's number, since the library sorts it, and takes "a" and "A" for one.
+    """
+    try:
+        distinct, numbers = np.unique(values, return_inverse=True)
+    except TypeError:
+        first: dict[object, int] = {}
+        rows = [first.setdefault(value, row) for row, value in enumerate(values)]
+        distinct, numbers = values[list(first.values())], np.unique(rows, return_inverse=True)[1]
     width = len(str(len(distinct) - 1))
-    spelled = [f"{number:0{width}} ({value})" for number, value in enumerate(distinct)]
-    return [spelled[index] for index in indices]
+    texts = [f"{number:0{width}} ({value})" for number, value in enumerate(distinct)]
+    return distinct, [texts[number] for number in numbers.tolist()]
 
 
-def _group_spellings(groups: ArrayLike, y: NDArray[Any]) -> list[str]:
+def _group_texts(groups: ArrayLike, labels: NDArray[Any]) -> list[str]:
+    _refuse_gaps(groups, "groups")
     column = column_or_1d(check_array(groups, ensure_2d=False, dtype=None, input_name="groups"))
-    check_consistent_length(y, column)
-    _refuse_none(column, "groups")
-    numbers: dict[object, int] = {}
-    indices = [numbers.setdefault(group, len(numbers)) for group in column.tolist()]
-    return _spellings(list(numbers), indices)
+    check_consistent_length(labels, column)
+    return _levels(column)[1]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -67,17 +80,13 @@ class _Network(BaseEstimator):
         # A fit that fails or is interrupted must not leave the last one's results under new names.
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
+        _refuse_gaps(y, "y")
         values, labels = validate_data(self, X, y, ensure_min_samples=2, **_VALUES)
-        _refuse_none(labels, "y")
-        self.classes_, indices = np.unique(labels, return_inverse=True)
-        if isinstance(self.classes_[0], float | np.floating):
+        self.classes_, texts = _levels(labels)
+        if all(isinstance(label, float | np.floating) for label in self.classes_):
             check_classification_targets(labels.astype(float))
-        return _calls.new_table(
-            values,
-            self._names(),
-            _spellings(list(self.classes_), indices.tolist()),
-            None if groups is None else _group_spellings(groups, labels),
-        )
+        group_texts = None if groups is None else _group_texts(groups, labels)
+        return _calls.new_table(values, self._names(), texts, group_texts)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
