@@ -13,7 +13,8 @@
 #include "engine/sweep.h"
 
 enum { CASES = 62, FEATURES = 200, MAX_SIZE = 8, POSING = 256, PINGS = 40 };
-#define POSED_SECONDS 10.0 /* that the job would take if nothing were lost */
+enum { LANES = 2 }; /* as on a real GPU; but here each has half its speed, even while the other waits */
+#define POSED_SECONDS 30.0 /* that the job would take if nothing were lost */
 #define PING_SECONDS 0.075
 #define UNEVEN 0.3 /* a batch takes up to this much more or less than its subsets suggest */
 
@@ -33,7 +34,7 @@ static const pz_backend sleeping_backend;
 /* Rank 0 only coordinates. */
 static bool list(const pz_options *options G_GNUC_UNUSED, GArray *devices, pz_error *error G_GNUC_UNUSED) {
     for (int index = 0; index < POSING && pz_launched_rank() > 0; index++)
-        g_array_append_vals(devices, &(pz_device){&sleeping_backend, index, "asleep", .lanes = 1}, 1);
+        g_array_append_vals(devices, &(pz_device){&sleeping_backend, index, "asleep", .lanes = LANES}, 1);
     return true;
 }
 
@@ -51,7 +52,7 @@ static bool load(void *handle, int lane G_GNUC_UNUSED, const pz_work *work, pz_e
 static bool screen(void *handle, int lane G_GNUC_UNUSED, const pz_batch *batch,
                    pz_error *error G_GNUC_UNUSED) {
     const sleeper *gpu = handle;
-    double began = pz_now(), speed = (double)gpu->space->subsets / POSING / POSED_SECONDS;
+    double began = pz_now(), speed = (double)gpu->space->subsets / POSING / LANES / POSED_SECONDS;
     double subsets =
         (double)pz_space_subsets_in(gpu->space, batch->sheet, batch->first_block, batch->end_block);
     bool ping = batch->first_block == batch->end_block;
@@ -159,18 +160,19 @@ static int compare_times(const void *left, const void *right, void *data G_GNUC_
 
 /* The share of the GPUs' time that went into work that counted. */
 static double simulate(const pz_job *job, int gpus, double ideal_seconds, costs cost) {
+    int seats = gpus * LANES;
     pz_schedule *schedule = pz_schedule_new(job->cost);
-    g_autofree simulated *all = g_new0(simulated, gpus);
+    g_autofree simulated *all = g_new0(simulated, seats);
     g_autoptr(GSequence) events = g_sequence_new(NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (guint r = 0; r < job->ranges->len; r++)
         pz_schedule_add(schedule, g_array_index(job->ranges, pz_range, r));
-    for (int g = 0; g < gpus; g++) {
-        all[g].seat.device = &all[g];
+    for (int g = 0; g < seats; g++) {
+        all[g].seat.device = &all[g - g % LANES];
         pz_schedule_join(schedule, &all[g].seat);
         g_sequence_append(events, &all[g]);
     }
-    double now = 0, speed = job->units / gpus / ideal_seconds, idle = 0.005 * (1 + gpus / 32.0);
+    double now = 0, speed = job->units / seats / ideal_seconds, idle = 0.005 * (1 + seats / 32.0);
     while (!pz_schedule_done(schedule)) {
         GSequenceIter *next = g_sequence_get_begin_iter(events);
         simulated *gpu = g_sequence_get(next);
@@ -197,9 +199,9 @@ int main(int count G_GNUC_UNUSED, char **words) {
     g_autoptr(pz_sweep) sweep = sweep_new();
     costs cost = measure(sweep);
     pz_cluster_end(1);
-    printf("\n| GPUs | 2 s | 10 s | 60 s |\n");
+    printf("\n| GPUs | 10 s | 30 s | 120 s |\n");
     for (int gpus = 64; gpus <= 1024; gpus *= 4)
-        printf("| %d | %.1f%% | %.1f%% | %.1f%% |\n", gpus, 100 * simulate(&sweep->job, gpus, 2, cost),
-               100 * simulate(&sweep->job, gpus, 10, cost), 100 * simulate(&sweep->job, gpus, 60, cost));
+        printf("| %d | %.1f%% | %.1f%% | %.1f%% |\n", gpus, 100 * simulate(&sweep->job, gpus, 10, cost),
+               100 * simulate(&sweep->job, gpus, 30, cost), 100 * simulate(&sweep->job, gpus, 120, cost));
     return 0;
 }
