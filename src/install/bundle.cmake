@@ -1,6 +1,6 @@
 # Run by CPack on the staged tarball. Copies in the libraries that a bare system lacks, and points every
-# binary at them by a relative RUNPATH. Unlike an RPATH or LD_LIBRARY_PATH, that does not reach the node's
-# GPU drivers or its MPI, which go on using the node's own libraries.
+# binary at them by a relative RUNPATH. Unlike an RPATH or LD_LIBRARY_PATH, that does not change where
+# the node's GPU drivers and its MPI look for their own libraries.
 if(NOT CPACK_GENERATOR STREQUAL TGZ)
   return()
 endif()
