@@ -6,6 +6,7 @@ import io
 import json
 import logging
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -242,3 +243,10 @@ def test_bad_input_is_named_and_leaves_no_old_result(wine, parameters, given, me
         selector.fit(**{"X": wine[0], "y": wine[1]} | given)
     with pytest.raises(NotFittedError):
         selector.get_support()
+
+
+def test_the_manuals_examples_run(capsys):
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
+    assert "flavanoids" in capsys.readouterr().out and len(names["scores"]) == 5
