@@ -95,7 +95,7 @@ static void add_score(GString *out, const pz_result *result) {
     const pz_table *table = result->table;
     json_t *subset = pz_subset_json(result, pz_result_top(result, 0)), *value = NULL;
     const char *name = NULL;
-    json_object_foreach(subset, name, value) {
+    json_object_foreach (subset, name, value) {
         pz_json_member(out, name, json_incref(value));
     }
     json_decref(subset);
