@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/observer.h"
+#include "base/output.h"
 #include "cli/cli.h"
 #include "model/model.h"
-#include "model/output.h"
 
 static void mention_unused(const cli_call *call) {
     static const char *const unused[] = {"classes",     "group", "ignore",   "as-feature",

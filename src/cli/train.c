@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/output.h"
 #include "cli/cli.h"
 #include "model/model.h"
-#include "model/output.h"
 
 static bool run(const cli_call *call, pz_error *error) {
     if (!call->output || strcmp(call->output, "-") == 0)
@@ -26,7 +26,8 @@ const cli_command cli_train = {
     .summary = "select features, and save a model for new cases",
     .least = 1,
     .most = SIZE_MAX,
-    .topics = PZ_TOPIC_TABLE | PZ_TOPIC_MODEL | PZ_TOPIC_SEARCH | PZ_TOPIC_SELECTION | PZ_TOPIC_DEVICES,
+    .topics = PZ_TOPIC_TABLE | PZ_TOPIC_MODEL | PZ_TOPIC_SEARCH | PZ_TOPIC_SELECTION | PZ_TOPIC_RUN |
+              PZ_TOPIC_DEVICES,
     .flags = CLI_OUTPUT | CLI_JSON | CLI_CSV,
     .run = run,
 };

@@ -6,8 +6,8 @@
 #include <zlib.h>
 
 #include "base/error.h"
+#include "base/output.h"
 #include "base/parallel.h"
-#include "model/output.h"
 #include "model/parts.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN); /* as the values and the checksum are in the file */

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/grid.h"
 #include "base/observer.h"
+#include "base/output.h"
 #include "model/columns.h"
-#include "model/output.h"
 #include "model/tally.h"
 #include "table/levels.h"
 

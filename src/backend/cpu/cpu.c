@@ -14,13 +14,15 @@
 
 enum { GRAIN = 512 };
 
-extern const pz_kernels pz_kernels_avx512, pz_kernels_avx2, pz_kernels_baseline;
+extern const pz_kernels pz_kernels_avx512vnni, pz_kernels_avx512, pz_kernels_avx2, pz_kernels_baseline;
 
 const pz_kernels *pz_kernels_for(pz_isa isa) {
 #ifdef __x86_64__
     bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                   __builtin_cpu_supports("avx512vl");
+    if (avx512 && __builtin_cpu_supports("avx512vnni") && (isa == PZ_ISA_AUTO || isa == PZ_ISA_AVX512_VNNI))
+        return &pz_kernels_avx512vnni;
     if (avx512 && (isa == PZ_ISA_AUTO || isa == PZ_ISA_AVX512))
         return &pz_kernels_avx512;
     if (avx2 && (isa == PZ_ISA_AUTO || isa == PZ_ISA_AVX2))
