@@ -2,9 +2,7 @@
 foreach(folder base table image pnn engine backend/cpu backend/gpu backend/mpi search bench study model report experiment)
   add_subdirectory(${folder})
   get_filename_component(layer ${folder} NAME)
-  if(TARGET parzen_${layer})
-    list(APPEND PARZEN_LAYERS parzen_${layer})
-  endif()
+  list(APPEND PARZEN_LAYERS parzen_${layer})
 endforeach()
 
 # The shared library exports what parzen.h declares. The program links the layers directly, to start sooner.

@@ -1,5 +1,5 @@
 # parzen_test(NAME SOURCES file... LIBRARIES target...) builds one GLib test program and registers it.
-# GLib exits with 77 when every test of a program was skipped.
+# A program that can skip all its tests exits with 77 then.
 function(parzen_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(test_${name} ${ARG_SOURCES})
@@ -10,6 +10,7 @@ function(parzen_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+add_subdirectory(cli)
 add_subdirectory(table)
 add_subdirectory(engine)
 add_subdirectory(gpu)

@@ -10,7 +10,7 @@
 typedef enum { PZ_PRIORS_EQUAL, PZ_PRIORS_EMPIRICAL } pz_priors;
 typedef enum { PZ_METRIC_ACCURACY, PZ_METRIC_BALANCED } pz_metric;
 typedef enum { PZ_SCALE_ZSCORE, PZ_SCALE_MINMAX, PZ_SCALE_NONE } pz_scale;
-typedef enum { PZ_ISA_AUTO, PZ_ISA_AVX512, PZ_ISA_AVX2, PZ_ISA_BASELINE } pz_isa;
+typedef enum { PZ_ISA_AUTO, PZ_ISA_AVX512_VNNI, PZ_ISA_AVX512, PZ_ISA_AVX2, PZ_ISA_BASELINE } pz_isa;
 typedef enum {
     PZ_METHOD_EXHAUSTIVE,
     PZ_METHOD_FORWARD,

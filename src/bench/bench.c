@@ -74,7 +74,7 @@ static bool search_once(const bench_run *run, pz_pool *pool, workload *load, pz_
     pz_device_times before = times_of(pool);
     double began = pz_now();
     g_autoptr(pz_sweep) sweep =
-        pz_search_prepare(&load->plan, load->table, load->options, pz_pool_threads(pool));
+        pz_search_prepare(&load->plan, load->table, load->options, pz_pool_threads(pool), NULL);
     if (!pz_dispatch(pool, (pz_job *[]){&sweep->job}, 1, run->observer, error))
         return false;
     double seconds = pz_now() - began;

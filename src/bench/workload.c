@@ -68,14 +68,11 @@ double pz_needed_products(pz_sweep *sweep, int seed) {
 
 char *pz_ranking_checksum(const pz_sweep *sweep) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autoptr(GPtrArray) entries = pz_ranking_top(sweep->ranking);
-    for (int size = sweep->space->min_size; size <= sweep->space->max_size; size++)
-        g_ptr_array_add(entries, pz_ranking_best_of_size(sweep->ranking, size));
+    g_autoptr(GPtrArray) entries = pz_ranking_entries(sweep->ranking);
     for (guint e = 0; e < entries->len; e++) {
         const pz_entry *entry = entries->pdata[e];
-        if (entry)
-            g_checksum_update(checksum, (const guchar *)entry->feature,
-                              (gssize)((entry->size + sweep->problem->classes) * sizeof(int)));
+        g_checksum_update(checksum, (const guchar *)entry->feature,
+                          (gssize)((entry->size + sweep->problem->classes) * sizeof(int)));
     }
     return g_strdup(g_checksum_get_string(checksum));
 }

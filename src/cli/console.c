@@ -8,6 +8,7 @@
 
 #include "base/grid.h"
 #include "base/text.h"
+#include "cli/cli.h"
 
 #define FIRST_BAR 0.25 /* seconds; shorter work shows none */
 #define FIRST_LINE 5.0
@@ -97,13 +98,21 @@ void cli_console_end(cli_console *console, bool delivered) {
     g_clear_pointer(&console->spent_checkpoint, g_free);
 }
 
+/* An earlier one has served by now. */
 static void note_spent(void *context, const char *checkpoint) {
     cli_console *console = context;
     cli_console_end(console, g_strcmp0(console->spent_checkpoint, checkpoint) != 0);
     console->spent_checkpoint = g_strdup(checkpoint);
 }
 
-pz_observer cli_console_observer(cli_console *console, bool quiet) {
-    *console = (cli_console){.quiet = quiet, .terminal = isatty(STDERR_FILENO), .next_line = FIRST_LINE};
-    return (pz_observer){notice, show_progress, console, note_spent};
+static void print_partial(void *context, const pz_result *partial) {
+    cli_console *console = context;
+    cli_console_clear(console);
+    cli_print(pz_result_report(partial, console->format), NULL);
+}
+
+pz_observer cli_console_observer(cli_console *console, bool quiet, pz_format format) {
+    *console = (cli_console){
+        .quiet = quiet, .format = format, .terminal = isatty(STDERR_FILENO), .next_line = FIRST_LINE};
+    return (pz_observer){notice, show_progress, console, note_spent, print_partial};
 }

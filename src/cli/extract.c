@@ -1,4 +1,3 @@
-#include "image/extract.h"
 #include "base/error.h"
 #include "cli/cli.h"
 

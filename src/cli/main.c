@@ -9,19 +9,15 @@
 #include "cli/flags.h"
 #include "search/search.h"
 
-extern const cli_command cli_search, cli_score, cli_extract, cli_devices;
-extern const cli_command cli_validate __attribute__((weak)), cli_train __attribute__((weak)),
-    cli_predict __attribute__((weak)), cli_run __attribute__((weak)), cli_bench __attribute__((weak));
-static const cli_command *const commands[] = {&cli_search,  &cli_score,   &cli_validate,
-                                              &cli_train,   &cli_predict, &cli_run,
-                                              &cli_extract, &cli_devices, &cli_bench};
+extern const cli_command cli_search, cli_score, cli_validate, cli_train, cli_predict, cli_run, cli_extract,
+    cli_devices, cli_bench;
+static const cli_command *const commands[] = {&cli_search,  &cli_score, &cli_validate, &cli_train,
+                                              &cli_predict, &cli_run,   &cli_extract,  &cli_devices,
+                                              &cli_bench,   NULL};
 
 static char *overview(void) {
     g_autoptr(pz_grid) grid = pz_grid_new();
-    for (const cli_command *const *command = commands; command < commands + G_N_ELEMENTS(commands);
-         command++) {
-        if (!*command)
-            continue;
+    for (const cli_command *const *command = commands; *command; command++) {
         g_autofree char *usage = g_strdup_printf("parzen %s %s", (*command)->name, (*command)->usage);
         pz_grid_text(grid, usage);
         pz_grid_text(grid, (*command)->summary);
@@ -48,15 +44,14 @@ static bool run_command(const cli_command *command, char **words, cli_console *c
                        flags.arguments[command->most], command->name, command->usage);
     if (!(command->topics & PZ_TOPIC_RUN))
         pz_cluster_end(PZ_FAILED); /* it has no searches to spread */
-    pz_observer observer = cli_console_observer(console, flags.quiet);
+    pz_format format = flags.json ? PZ_FORMAT_JSON : flags.csv ? PZ_FORMAT_CSV : PZ_FORMAT_TEXT;
+    pz_observer observer = cli_console_observer(console, flags.quiet, format);
     cli_call call = {
         .arguments = (const char *const *)flags.arguments,
         .count = count,
         .options = flags.options,
         .given = (const char *const *)flags.given->pdata,
-        .format = flags.json  ? PZ_FORMAT_JSON
-                  : flags.csv ? PZ_FORMAT_CSV
-                              : PZ_FORMAT_TEXT,
+        .format = format,
         .output = flags.output,
         .observer = &observer,
     };
@@ -70,8 +65,8 @@ static bool run(char **words, cli_console *console, pz_error *error) {
         return cli_print(overview(), error);
     if (strcmp(words[0], "--version") == 0)
         return cli_print(g_strdup_printf("parzen %s\n", pz_version()), error);
-    for (const cli_command *const *command = commands; command < commands + G_N_ELEMENTS(commands); command++)
-        if (*command && strcmp((*command)->name, words[0]) == 0)
+    for (const cli_command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, words[0]) == 0)
             return run_command(*command, words, console, error);
     return pz_fail(error, PZ_BAD_INPUT, "there is no command '%s'; see 'parzen --help'", words[0]);
 }

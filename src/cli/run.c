@@ -1,11 +1,16 @@
 #include "cli/cli.h"
 
-static bool print(void *context G_GNUC_UNUSED, const char *report, pz_error *error) {
-    return cli_print(g_strdup(report), error);
+/* Under --watch the command goes on, and the next design needs the checkpoint's place. */
+static bool print(void *context, const char *report, pz_error *error) {
+    const pz_observer *observer = context;
+    if (!cli_print(g_strdup(report), error))
+        return false;
+    observer->spent(observer->context, NULL);
+    return true;
 }
 
 static bool run(const cli_call *call, pz_error *error) {
-    pz_delivery delivery = {call->format, print, NULL};
+    pz_delivery delivery = {call->format, print, (void *)call->observer};
     return pz_run(call->arguments[0], call->given, call->output, &delivery, call->observer, error);
 }
 

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/output.h"
 #include "cli/cli.h"
-#include "model/model.h"
 
 static bool run(const cli_call *call, pz_error *error) {
     if (!call->output || strcmp(call->output, "-") == 0)

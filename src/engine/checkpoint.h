@@ -10,9 +10,9 @@
 
 typedef struct pz_checkpoint pz_checkpoint;
 
-/* Adds everything that decides a command's results to its fingerprint, which is a SHA-256. */
-void pz_fingerprint(GChecksum *fingerprint, const char *command, const pz_table *table,
-                    const pz_options *options);
+/* A fingerprint covers everything that decides a command's results. An experiment adds each arm's options. */
+GChecksum *pz_fingerprint_new(const char *command, const pz_table *table, const pz_options *options);
+void pz_fingerprint_add(GChecksum *fingerprint, const pz_options *options);
 
 /* Uses the options "checkpoint", "checkpoint-every" and "time-limit". `observer` must outlive it. */
 pz_checkpoint *pz_checkpoint_open(GChecksum *fingerprint, const pz_options *options,

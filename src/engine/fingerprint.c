@@ -1,6 +1,5 @@
 /* Saved checkpoints are found by this, so it must not change between releases. Options at their defaults
  * are left out, so that adding one changes nothing. */
-#include <math.h>
 #include <string.h>
 
 #include "engine/checkpoint.h"
@@ -9,35 +8,21 @@ static void add_text(GChecksum *fingerprint, const char *text) {
     g_checksum_update(fingerprint, (const guchar *)text, (gssize)strlen(text) + 1);
 }
 
-static void add_integers(GChecksum *fingerprint, const char *name, const int *values, size_t count) {
-    add_text(fingerprint, name);
-    if (values)
-        g_checksum_update(fingerprint, (const guchar *)values, (gssize)(count * sizeof *values));
-}
-
-static void add_table(GChecksum *fingerprint, const pz_table *table) {
-    g_autofree double *plain = g_new(double, table->cases);
-    for (size_t f = 0; f < table->features; f++) {
-        for (size_t i = 0; i < table->cases; i++) /* NaN has many spellings */
-            plain[i] = isnan(table->column[f][i]) ? INFINITY : table->column[f][i];
-        add_text(fingerprint, table->feature_name[f]);
-        g_checksum_update(fingerprint, (const guchar *)plain, (gssize)(table->cases * sizeof *plain));
-    }
-    for (int c = 0; c < table->classes; c++)
-        add_text(fingerprint, table->class_name[c]);
-    add_integers(fingerprint, "labels", table->label, table->cases);
-    add_integers(fingerprint, "groups", table->group, table->cases);
-    add_integers(fingerprint, "folds", table->fold, table->cases);
-}
-
 static int compare_texts(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-void pz_fingerprint(GChecksum *fingerprint, const char *command, const pz_table *table,
-                    const pz_options *options) {
+GChecksum *pz_fingerprint_new(const char *command, const pz_table *table, const pz_options *options) {
+    GChecksum *fingerprint = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *values = pz_table_checksum(table);
     add_text(fingerprint, command);
-    add_table(fingerprint, table);
+    add_text(fingerprint, values);
+    pz_fingerprint_add(fingerprint, options);
+    return fingerprint;
+}
+
+void pz_fingerprint_add(GChecksum *fingerprint, const pz_options *options) {
+    add_text(fingerprint, "options");
     g_autoptr(pz_options) defaults = pz_options_new();
     g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func(g_free);
     const pz_option *option = NULL;

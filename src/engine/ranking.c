@@ -3,11 +3,13 @@
 #include <gmp.h>
 #include <string.h>
 
+#include "pnn/metric.h"
+
 struct pz_ranking {
     const pz_problem *problem;
     int top;
-    int *cost_down, *cost_up; /* [class] */
-    bool exact;               /* the two are equal */
+    int *class_size, *cost_down, *cost_up; /* [class] */
+    bool exact;                            /* the two are equal */
 
     GMutex lock;
     GTree *tree; /* of the best `top` entries */
@@ -15,40 +17,16 @@ struct pz_ranking {
     pz_entry *best[PZ_MAX_SIZE + 1];
 };
 
-static int class_size(const pz_problem *problem, int class) {
-    return problem->class_start[class + 1] - problem->class_start[class];
-}
-
 /* What a whole class costs under the balanced metric: a multiple of every class size, if one fits. */
-static int balanced_unit(const pz_problem *problem) {
+static int balanced_unit(const pz_problem *problem, const int *class_size) {
     unsigned long most = (unsigned long)(PZ_MAX_COST - 1 - problem->cases) / problem->classes;
     mpz_t multiple;
     mpz_init_set_ui(multiple, 1);
     for (int c = 0; c < problem->classes && mpz_cmp_ui(multiple, most) <= 0; c++)
-        mpz_lcm_ui(multiple, multiple, MAX(class_size(problem, c), 1));
+        mpz_lcm_ui(multiple, multiple, MAX(class_size[c], 1));
     int unit = (int)(mpz_cmp_ui(multiple, most) <= 0 ? mpz_get_ui(multiple) : most);
     mpz_clear(multiple);
     return unit;
-}
-
-/* The sign of the difference between two sums of per-class error rates. */
-static int compare_rates(const pz_problem *problem, const int *left, const int *right) {
-    double rough = 0;
-    for (int c = 0; c < problem->classes; c++)
-        rough += (double)(left[c] - right[c]) / MAX(class_size(problem, c), 1);
-    if (ABS(rough) > 1e-9 * problem->classes)
-        return rough < 0 ? -1 : 1;
-    mpq_t sum, term;
-    mpq_inits(sum, term, NULL);
-    for (int c = 0; c < problem->classes; c++)
-        if (left[c] != right[c]) {
-            mpq_set_si(term, left[c] - right[c], class_size(problem, c));
-            mpq_canonicalize(term);
-            mpq_add(sum, sum, term);
-        }
-    int sign = mpq_sgn(sum);
-    mpq_clears(sum, term, NULL);
-    return sign;
 }
 
 static int compare_features(const int *left, const int *right, int size) {
@@ -62,7 +40,9 @@ static int compare_features(const int *left, const int *right, int size) {
 static int compare_entries(const void *left, const void *right, void *context) {
     const pz_entry *a = left, *b = right;
     const pz_ranking *ranking = context;
-    int order = ranking->exact ? a->cost - b->cost : compare_rates(ranking->problem, a->wrong, b->wrong);
+    int order = ranking->exact
+                    ? a->cost - b->cost
+                    : pz_compare_rates(ranking->problem->classes, ranking->class_size, a->wrong, b->wrong);
     if (!order)
         order = a->size - b->size;
     return order ? order : compare_features(a->feature, b->feature, a->size);
@@ -79,9 +59,12 @@ pz_ranking *pz_ranking_new(const pz_problem *problem, pz_metric metric, int top)
         .tree = g_tree_new_full(compare_entries, ranking, g_free, NULL),
     };
     g_mutex_init(&ranking->lock);
-    int unit = metric == PZ_METRIC_BALANCED ? balanced_unit(problem) : 1;
+    int *class_size = ranking->class_size = g_new(int, problem->classes);
+    for (int c = 0; c < problem->classes; c++)
+        class_size[c] = problem->class_start[c + 1] - problem->class_start[c];
+    int unit = metric == PZ_METRIC_BALANCED ? balanced_unit(problem, class_size) : 1;
     for (int c = 0; c < problem->classes; c++) {
-        int share = metric == PZ_METRIC_BALANCED ? MAX(class_size(problem, c), 1) : 1;
+        int share = metric == PZ_METRIC_BALANCED ? MAX(class_size[c], 1) : 1;
         ranking->cost_down[c] = unit / share;
         ranking->cost_up[c] = (unit + share - 1) / share;
         ranking->exact &= unit % share == 0;
@@ -96,6 +79,7 @@ void pz_ranking_free(pz_ranking *ranking) {
         g_free(ranking->best[size]);
     g_tree_unref(ranking->tree);
     g_mutex_clear(&ranking->lock);
+    g_free(ranking->class_size);
     g_free(ranking->cost_down);
     g_free(ranking->cost_up);
     g_free(ranking);

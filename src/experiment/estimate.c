@@ -61,7 +61,7 @@ bool pz_experiment_estimate(const pz_experiment *experiment, double *seconds, co
     stopwatch watch = {.observer = observer};
     pz_observer timing = {pass_notice, time_progress, &watch};
     g_autoptr(pz_options) options = device_options(experiment->design->options);
-    g_autoptr(pz_crew) crew = pz_crew_new(options, G_MAXDOUBLE, &timing, error);
+    g_autoptr(pz_crew) crew = pz_crew_new(options, NULL, G_MAXDOUBLE, &timing, error);
     for (int a = 0; crew && a < experiment->arm_count; a++) {
         if (!time_arm(crew, &watch, experiment, &experiment->arms[a], error))
             return false;

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/observer.h"
 #include "base/text.h"
-#include "image/extract.h"
 #include "study/select.h"
 #include "table/names.h"
 
@@ -23,25 +22,6 @@ char *pz_design_stamp(const pz_design *design) {
     for (guint at = 0; at < design->inputs->len; at++)
         append_stamp(stamp, design->inputs->pdata[at]);
     return g_string_free(stamp, FALSE);
-}
-
-static void sum_texts(GChecksum *sum, char *const *texts, size_t count) {
-    for (size_t at = 0; at < count; at++)
-        g_checksum_update(sum, (const guchar *)texts[at], (gssize)strlen(texts[at]) + 1);
-}
-
-/* Of all that results depend on, so it covers images too, and passes over how a file was saved. */
-static char *checksum_of(const pz_table *table) {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    sum_texts(sum, table->feature_name, table->features);
-    sum_texts(sum, table->class_name, table->classes);
-    for (size_t f = 0; f < table->features; f++)
-        g_checksum_update(sum, (const guchar *)table->column[f], (gssize)(table->cases * sizeof(double)));
-    const int *numbers[] = {table->label, table->group, table->fold};
-    for (size_t at = 0; at < G_N_ELEMENTS(numbers); at++)
-        if (numbers[at])
-            g_checksum_update(sum, (const guchar *)numbers[at], (gssize)(table->cases * sizeof(int)));
-    return g_strdup(g_checksum_get_string(sum));
 }
 
 static bool sum_inputs(pz_experiment *experiment, pz_error *error) {
@@ -75,7 +55,7 @@ static bool read_table(pz_experiment *experiment, const pz_observer *observer, p
         return false;
     for (guint at = 0; at < experiment->table->notices->len; at++)
         pz_notify(observer, "%s", pz_table_notice(experiment->table, at));
-    experiment->values_checksum = checksum_of(experiment->table);
+    experiment->values_checksum = pz_table_checksum(experiment->table);
     if (design->values_checksum && strcmp(design->values_checksum, experiment->values_checksum) != 0)
         pz_notify(observer, "The table is not the one whose checksum %s records, so the numbers may differ.",
                   design->path);
@@ -159,12 +139,17 @@ double pz_arm_searches(const pz_experiment *experiment, const pz_arm *arm) {
 bool pz_experiment_run(pz_experiment *experiment, const pz_observer *observer, pz_error *error) {
     pz_arm *end = experiment->arms + experiment->arm_count;
     double searches = 0;
-    for (const pz_arm *arm = experiment->arms; arm < end; arm++)
+    g_autoptr(GChecksum) fingerprint =
+        pz_fingerprint_new("run", experiment->table, experiment->design->options);
+    for (const pz_arm *arm = experiment->arms; arm < end; arm++) {
         searches += pz_arm_searches(experiment, arm);
+        pz_fingerprint_add(fingerprint, arm->recipe.options);
+    }
     pz_notify(observer, "Validating %d arm%s by %s, in %s searches.", experiment->arm_count,
               experiment->arm_count > 1 ? "s" : "", experiment->scheme.text,
               pz_count_text((uint64_t)searches).text);
-    g_autoptr(pz_crew) crew = pz_crew_new(experiment->design->options, searches, observer, error);
+    g_autoptr(pz_crew) crew =
+        pz_crew_new(experiment->design->options, fingerprint, searches, observer, error);
     if (!crew)
         return false;
     for (pz_arm *arm = experiment->arms; arm < end; arm++) {
@@ -174,6 +159,7 @@ bool pz_experiment_run(pz_experiment *experiment, const pz_observer *observer, p
         if (!arm->result)
             return false;
     }
+    pz_checkpoint_finish(crew->checkpoint);
     pz_shares_add(experiment->shares, crew->pool);
     experiment->seconds = pz_now() - crew->began;
     return true;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/output.h"
 #include "experiment/experiment.h"
 #include "model/model.h"
 #include "report/result.h"
@@ -106,15 +107,10 @@ static char *text_of(const pz_experiment *experiment, source from, const listing
     }
 }
 
-static bool same_file(const char *left, const char *right) {
-    struct stat a, b;
-    return stat(left, &a) == 0 && stat(right, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static bool is_input(const pz_design *design, const char *path) {
-    bool found = same_file(design->path, path);
+    bool found = pz_same_file(design->path, path);
     for (guint at = 0; at < design->inputs->len; at++)
-        found |= same_file(design->inputs->pdata[at], path);
+        found |= pz_same_file(design->inputs->pdata[at], path);
     return found;
 }
 

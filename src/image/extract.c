@@ -1,4 +1,3 @@
-#include "image/extract.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -10,6 +9,7 @@
 #include "base/error.h"
 #include "base/observer.h"
 #include "base/options.h"
+#include "base/output.h"
 #include "base/parallel.h"
 #include "image/measure.h"
 #include "image/outputs.h"
@@ -130,12 +130,6 @@ static size_t report_failures(pz_cases *cases, const pz_observer *observer, pz_e
     return names->len;
 }
 
-static bool write_table(const char *path, const char *csv, pz_error *error) {
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, csv, -1, &cause) ||
-           pz_fail(error, PZ_FAILED, "cannot write %s: %s", path, cause->message);
-}
-
 char *pz_extract(const char *cases, const char *output, const pz_options *options,
                  const pz_observer *observer, size_t *failed, pz_error *error) {
     g_autoptr(pz_options) defaults = options ? NULL : pz_options_new();
@@ -154,7 +148,7 @@ char *pz_extract(const char *cases, const char *output, const pz_options *option
         return NULL;
     report_doubts(all, observer);
     g_autofree char *csv = pz_feature_sheet(all, options, observer);
-    return !output || write_table(output, csv, error) ? g_steal_pointer(&csv) : NULL;
+    return !output || pz_output_save(output, csv, strlen(csv), error) ? g_steal_pointer(&csv) : NULL;
 }
 
 /* The options that described the list's file and named its columns do not hold for the features. */

@@ -2,43 +2,27 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/options.h"
-
-/* What all the paths and links to one file have in common, or NULL when there is no such file. */
-static char *identity_of(const char *path) {
-    struct stat about;
-    return path && stat(path, &about) == 0
-               ? g_strdup_printf("%ju:%ju", (uintmax_t)about.st_dev, (uintmax_t)about.st_ino)
-               : NULL;
-}
+#include "base/output.h"
 
 static void add_input(GHashTable *inputs, const char *path) {
-    char *identity = identity_of(path);
+    char *identity = pz_file_identity(path);
     if (identity)
         g_hash_table_add(inputs, identity);
     if (identity && g_str_has_suffix(path, ".hdr")) { /* NIfTI's voxels lie beside it */
         g_autofree char *voxels = g_strdup_printf("%.*s.img", (int)strlen(path) - 4, path);
-        if ((identity = identity_of(voxels)))
+        if ((identity = pz_file_identity(voxels)))
             g_hash_table_add(inputs, identity);
     }
 }
 
 static bool spares_inputs(GHashTable *inputs, const char *path, pz_error *error) {
-    g_autofree char *identity = identity_of(path);
+    g_autofree char *identity = pz_file_identity(path);
     return !identity || !g_hash_table_contains(inputs, identity) ||
            pz_fail(error, PZ_BAD_INPUT, "%s is one of the inputs; write somewhere else", path);
-}
-
-static bool can_write(const char *path, pz_error *error) {
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return pz_fail(error, PZ_BAD_INPUT, "cannot write %s: it is not a plain file", path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    return access(folder, W_OK) == 0 ||
-           pz_fail(error, PZ_BAD_INPUT, "cannot write %s: %s", path, g_strerror(errno));
 }
 
 static bool make_folder(const char *path, pz_error *error) {
@@ -68,7 +52,7 @@ static char *stem_for(const pz_cases *cases, const pz_entry *entry, GHashTable *
 bool pz_plan_outputs(pz_cases *cases, const char *table, const pz_options *options, pz_error *error) {
     g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    add_input(inputs, g_strcmp0(cases->source, "-") == 0 ? "/dev/stdin" : cases->source);
+    add_input(inputs, cases->source);
     for (size_t e = 0; e < cases->entries->len; e++) {
         add_input(inputs, pz_entry_at(cases, e)->image);
         add_input(inputs, pz_entry_at(cases, e)->mask);
@@ -85,5 +69,5 @@ bool pz_plan_outputs(pz_cases *cases, const char *table, const pz_options *optio
             return false;
     }
     return spares_inputs(inputs, table, error) && make_folder(options->overlays, error) &&
-           make_folder(options->save_masks, error) && (!table || can_write(table, error));
+           make_folder(options->save_masks, error) && (!table || pz_output_check(table, NULL, error));
 }

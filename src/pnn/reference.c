@@ -87,7 +87,7 @@ PZ_EACH_PROCESSOR static void exponentiate(double *distance, int count, double n
     }
 }
 
-static double sum_of(const double *terms, int count) {
+PZ_EACH_PROCESSOR static double sum_of(const double *terms, int count) {
     doubles sums = ALL(0);
     int j = 0;
     for (; j + WIDTH <= count; j += WIDTH)

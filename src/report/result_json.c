@@ -81,6 +81,8 @@ static void add_prefiltered(GString *out, const pz_result *result) {
 static void add_search(GString *out, const pz_result *result) {
     pz_json_add_selection(out, &result->plan, result->options);
     pz_json_member(out, "subsets", json_integer((json_int_t)result->plan.subsets));
+    pz_json_member(out, "partial", json_boolean(result->covered < 1));
+    pz_json_member(out, "covered", json_real(result->covered));
     pz_json_member(out, "note",
                    json_string("These are selection scores, which overstate accuracy on new cases."));
     add_subsets(out, "top", result, result->top);

@@ -120,6 +120,10 @@ static void print_settings(const pz_result *result, GString *out) {
 char *pz_result_text(const pz_result *result) {
     GString *out = g_string_new("");
     const pz_plan *plan = &result->plan;
+    if (result->covered < 1)
+        g_string_append_printf(
+            out, "Partial result: stopped after %s%% of the subsets. A better one may remain.\n\n",
+            pz_number_text("%.2f", MIN(100 * result->covered, 99.99)).text);
     print_winner(result, out);
     if (result->searched) {
         bool balanced = result->options->metric == PZ_METRIC_BALANCED;
@@ -131,8 +135,8 @@ char *pz_result_text(const pz_result *result) {
         if (result->prefiltered->len)
             print_prefiltered(result, out);
         pz_print_shares(result->shares, out);
-        g_string_append_printf(out, "\nSearched %s subsets in %s: ", pz_count_text(plan->subsets).text,
-                               pz_duration_text(result->seconds).text);
+        g_string_append_printf(out, "\nSearched %s%s subsets in %s: ", result->covered < 1 ? "part of " : "",
+                               pz_count_text(plan->subsets).text, pz_duration_text(result->seconds).text);
         if (result->description)
             g_string_append_printf(out, "%s.", result->description);
         else
@@ -145,7 +149,8 @@ char *pz_result_text(const pz_result *result) {
 
 char *pz_result_csv(const pz_result *result) {
     g_autoptr(pz_grid) grid = pz_grid_new();
-    pz_grid_figure(grid, "rank,size,correct,selection_score,balanced_selection_score");
+    pz_grid_figure(grid, "%s,size,correct,selection_score,balanced_selection_score",
+                   result->covered < 1 ? "rank_so_far" : "rank");
     pz_grid_titles(grid, result->options->sigmas ? "sigma|features" : "features");
     const pz_subset *subset = NULL;
     for (size_t rank = 0; (subset = pz_result_top(result, rank)); rank++) {

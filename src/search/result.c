@@ -20,6 +20,7 @@ pz_result *pz_result_new(const pz_table *table, const pz_options *options) {
     pz_result *result = g_new(pz_result, 1);
     *result = (pz_result){
         .table = table,
+        .covered = 1,
         .options = pz_options_copy(options),
         .top = subset_list_new(),
         .best_by_size = subset_list_new(),

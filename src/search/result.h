@@ -24,6 +24,7 @@ struct pz_result {
     pz_plan plan;        /* its subsets are those that the method scored, over all sigmas */
     char *description;   /* the method and classifier in words, or NULL for those of pz_search */
     double seconds;
+    double covered; /* the share of the subsets that were searched: 1 unless the search was stopped */
     int *class_size;
 
     GArray *top, *best_by_size; /* of pz_subset */

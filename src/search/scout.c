@@ -9,6 +9,7 @@
 /* Judging a subset by itself costs some hundred times what the tiles spend on one. */
 #define SUBSETS_PER_GUESS 800.0
 #define PAIRS_PER_THREAD 1e6 /* of cases; a thread that would get fewer is not worth starting */
+#define MOST_PAIRS 3e10      /* for each thread: a few seconds, in which no progress is shown */
 #define VIEW_VALUES 5e7      /* for all threads together */
 enum { WIDEST_BEAM = 48, MOST_RANDOM = 1024, MOST_GUESSES = 400000 };
 
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     pz_sweep *sweep;
+    const atomic_bool *stop;
     const pz_kernels *kernels;
     int threads;
     pz_view **views; /* [threads] */
@@ -104,6 +106,8 @@ static pz_view *view_of(const scout *state, int thread) {
 
 static void judge_case(void *context, size_t at, int thread) {
     const scout *state = context;
+    if (*state->stop)
+        return;
     int held_out = state->order[at], cost = state->sweep->work.cost[state->sweep->problem->label[held_out]];
     g_autofree bool *wrong = g_new(bool, state->guesses->len);
     pz_view *view = view_of(state, thread);
@@ -166,7 +170,8 @@ static void order_cases(scout *state, int size) {
 static void confirm_guess(void *context, size_t index, int thread G_GNUC_UNUSED) {
     const scout *state = context;
     const guess *one = state->guesses->pdata[index];
-    pz_sweep_confirm(state->sweep, one->set + 1, one->set[0], one->cost);
+    if (!*state->stop)
+        pz_sweep_confirm(state->sweep, one->set + 1, one->set[0], one->cost);
 }
 
 /* Ranks the best of each size, and the best `top` of all. */
@@ -188,7 +193,8 @@ static void confirm(scout *state, const GPtrArray *levels, int top) {
 static void explore(scout *state, int top, double per_beam) {
     const pz_sweep *sweep = state->sweep;
     double subsets = (double)sweep->space->subsets;
-    double beam = CLAMP(subsets / SUBSETS_PER_GUESS / per_beam, 1, WIDEST_BEAM);
+    double affordable = MOST_PAIRS * state->threads / sweep->case_count / sweep->problem->cases;
+    double beam = CLAMP(MIN(subsets / SUBSETS_PER_GUESS, affordable) / per_beam, 1, WIDEST_BEAM);
     beam = MAX(beam, MIN(3.0 * top / sweep->problem->features, subsets / 50 / per_beam));
     beam = MAX(MIN(beam, MOST_GUESSES / sweep->problem->features), 1);
 
@@ -210,7 +216,7 @@ static void explore(scout *state, int top, double per_beam) {
     confirm(state, levels, top);
 }
 
-void pz_scout(pz_sweep *sweep, const pz_options *options, int threads) {
+void pz_scout(pz_sweep *sweep, const pz_options *options, int threads, const atomic_bool *stop) {
     const pz_problem *problem = sweep->problem;
     double per_beam = (double)problem->features * sweep->space->max_size;
     const pz_kernels *kernels = pz_kernels_for(options->isa);
@@ -218,6 +224,7 @@ void pz_scout(pz_sweep *sweep, const pz_options *options, int threads) {
         return;
     scout state = {
         .sweep = sweep,
+        .stop = stop ? stop : &(const atomic_bool){false},
         .kernels = kernels,
         .threads = (int)CLAMP(VIEW_VALUES / problem->features / problem->cases, 1, threads),
         .views = g_new0(pz_view *, threads),

@@ -1,5 +1,7 @@
 #include "search/search.h"
 
+#include <math.h>
+
 #include "backend/backends.h"
 #include "base/observer.h"
 #include "base/text.h"
@@ -10,11 +12,11 @@ const pz_backend *const pz_backends[] = {&pz_cpu_backend, &pz_cuda_backend, &pz_
                                          &pz_mpi_backend, NULL};
 
 pz_sweep *pz_search_prepare(const pz_plan *plan, const pz_table *table, const pz_options *options,
-                            int threads) {
+                            int threads, const atomic_bool *stop) {
     pz_problem *problem = pz_problem_new(table, plan->columns, plan->features, plan->kept, options, threads);
     pz_sweep *sweep = pz_sweep_new(problem, plan->min_size - plan->kept, plan->max_size - plan->kept,
                                    options->metric, options->top);
-    pz_scout(sweep, options, threads);
+    pz_scout(sweep, options, threads, stop);
     return sweep;
 }
 
@@ -46,7 +48,8 @@ static void collect(pz_result *result, const pz_sweep *sweep, const pz_pool *poo
         add_entry(result, result->top, sweep->problem, top->pdata[rank]);
     for (int size = sweep->space->min_size; size <= sweep->space->max_size; size++) {
         g_autofree pz_entry *best = pz_ranking_best_of_size(sweep->ranking, size);
-        add_entry(result, result->best_by_size, sweep->problem, best);
+        if (best)
+            add_entry(result, result->best_by_size, sweep->problem, best);
     }
     const pz_entry *winner = top->pdata[0];
     pz_result_classify(result, sweep->problem, winner->feature, winner->size, pz_pool_threads(pool));
@@ -79,17 +82,23 @@ static bool relay_progress(void *context, const pz_progress *progress) {
 pz_result *pz_search_on(pz_pool *pool, const pz_plan *plan, const pz_table *table, const pz_options *options,
                         const pz_observer *observer, pz_error *error) {
     double began = pz_now();
-    g_autoptr(pz_sweep) sweep = pz_search_prepare(plan, table, options, pz_pool_threads(pool));
+    g_autoptr(pz_sweep) sweep = pz_search_prepare(plan, table, options, pz_pool_threads(pool), NULL);
     pz_observer relaying = {relay_notice, relay_progress, &(relay){sweep, observer}};
-    if (!pz_dispatch(pool, (pz_job *[]){&sweep->job}, 1, &relaying, error))
+    bool whole = pz_dispatch(pool, (pz_job *[]){&sweep->job}, 1, &relaying, error);
+    g_autofree pz_entry *best = pz_ranking_first(sweep->ranking);
+    if (!whole && !(best && observer && observer->stopped && error && error->status == PZ_INTERRUPTED))
         return NULL;
-    pz_result *result = pz_result_new(table, options);
+    g_autoptr(pz_result) result = pz_result_new(table, options);
+    result->covered = whole ? 1 : CLAMP(sweep->job.units_done / sweep->job.units, 0, nextafter(1, 0));
     result->searched = true;
     result->plan = *plan;
     result->plan.columns = NULL;
     collect(result, sweep, pool);
     result->seconds = pz_now() - began;
-    return result;
+    if (whole)
+        return g_steal_pointer(&result);
+    observer->stopped(observer->context, result);
+    return NULL;
 }
 
 pz_result *pz_search(const pz_table *table, const pz_options *options, const pz_observer *observer,
@@ -101,6 +110,14 @@ pz_result *pz_search(const pz_table *table, const pz_options *options, const pz_
     pz_notify(observer, "Searching %s subsets: sizes %d to %d of %d features, on %zu cases.",
               pz_count_text(plan.subsets).text, plan.min_size, plan.max_size, plan.features + plan.kept,
               table->cases);
-    g_autoptr(pz_pool) pool = pz_pool_new(pz_backends, options, error);
-    return pool ? pz_search_on(pool, &plan, table, options, observer, error) : NULL;
+    g_autoptr(GChecksum) fingerprint = pz_fingerprint_new("search", table, options);
+    g_autoptr(pz_checkpoint) checkpoint = pz_checkpoint_open(fingerprint, options, observer, error);
+    g_autoptr(pz_pool) pool = checkpoint ? pz_pool_new(pz_backends, options, error) : NULL;
+    if (!pool)
+        return NULL;
+    pz_pool_use_checkpoint(pool, checkpoint);
+    pz_result *result = pz_search_on(pool, &plan, table, options, observer, error);
+    if (result)
+        pz_checkpoint_finish(checkpoint);
+    return result;
 }

@@ -8,9 +8,9 @@
 /* The back ends of this build, in order of preference; ends with NULL. */
 extern const pz_backend *const pz_backends[];
 
-/* A scouted sweep, ready for pz_dispatch. */
+/* A scouted sweep, ready for pz_dispatch. Setting `stop`, which may be NULL, cuts the scouting short. */
 pz_sweep *pz_search_prepare(const pz_plan *plan, const pz_table *table, const pz_options *options,
-                            int threads);
+                            int threads, const atomic_bool *stop);
 
 /* Writes the table's features of `entry`, the kept ones among them, ascending, and returns how many. */
 int pz_search_features(const pz_problem *problem, const pz_entry *entry, int *features);

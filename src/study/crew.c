@@ -2,25 +2,32 @@
 
 #include <math.h>
 
+#include "base/error.h"
 #include "base/observer.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "search/search.h"
 
 enum { WATCH_MICROSECONDS = 100000, MILLION = 1000000 };
 
-pz_crew *pz_crew_new(const pz_options *options, double searches, const pz_observer *observer,
-                     pz_error *error) {
-    pz_pool *pool = pz_pool_new(pz_backends, options, error);
-    if (!pool)
+pz_crew *pz_crew_new(const pz_options *options, GChecksum *fingerprint, double searches,
+                     const pz_observer *observer, pz_error *error) {
+    g_autoptr(pz_crew) crew = g_new(pz_crew, 1);
+    *crew = (pz_crew){.observer = observer, .total = searches, .remark = ""};
+    if (fingerprint && !(crew->checkpoint = pz_checkpoint_open(fingerprint, options, observer, error)))
         return NULL;
-    pz_crew *crew = g_new(pz_crew, 1);
-    *crew = (pz_crew){.pool = pool, .observer = observer, .began = pz_now(), .total = searches, .remark = ""};
-    return crew;
+    if (!(crew->pool = pz_pool_new(pz_backends, options, error)))
+        return NULL;
+    pz_pool_use_checkpoint(crew->pool, crew->checkpoint);
+    crew->began = pz_now();
+    return g_steal_pointer(&crew);
 }
 
 void pz_crew_free(pz_crew *crew) {
-    if (crew)
-        pz_pool_free(crew->pool);
+    if (!crew)
+        return;
+    pz_checkpoint_close(crew->checkpoint);
+    pz_pool_free(crew->pool);
     g_free(crew);
 }
 
@@ -31,7 +38,13 @@ void pz_crew_advance(pz_crew *crew, double searches) {
 static bool report(const pz_crew *crew, double more, pz_error *error) {
     double done = fmin((double)crew->millionths / MILLION + more, crew->total);
     pz_progress progress = {"searches", done, crew->total, pz_now() - crew->began, crew->remark};
-    return pz_report_progress(crew->observer, &progress, error);
+    if (pz_report_progress(crew->observer, &progress, error) &&
+        pz_checkpoint_in_time(crew->checkpoint, error))
+        return true;
+    if (crew->checkpoint)
+        pz_notify(crew->observer, "Stopped with %s of the searches done.",
+                  pz_percent_text(done / crew->total).text);
+    return false;
 }
 
 typedef struct {
@@ -66,6 +79,8 @@ static bool watch(shift *work, pz_error *error) {
         over = g_async_queue_timeout_pop(finished, WATCH_MICROSECONDS);
         if (work->collect)
             work->collect(work->context);
+        if (pz_checkpoint_due(work->crew->checkpoint))
+            pz_checkpoint_save(work->crew->checkpoint);
         if (!work->crew->stopping && !report(work->crew, 0, error))
             work->crew->stopping = true;
     }
@@ -85,6 +100,7 @@ typedef struct {
     GPtrArray *results;
     GArray *pending;       /* of size_t */
     GAsyncQueue *finished; /* of places in results->pdata */
+    uint64_t first_record;
 } batch;
 
 static void do_task(void *context, size_t at, int threads) {
@@ -97,36 +113,33 @@ static void do_task(void *context, size_t at, int threads) {
 
 static void record_finished(void *context) {
     const batch *tasks = context;
-    const pz_ledger *ledger = &tasks->crew->ledger;
     for (void **result; (result = g_async_queue_try_pop(tasks->finished));)
-        if (ledger->record)
-            ledger->record(ledger->context, tasks->crew->next_task + (result - tasks->results->pdata),
-                           *result);
+        pz_checkpoint_record(tasks->crew->checkpoint, tasks->first_record + (result - tasks->results->pdata),
+                             *result);
 }
 
 GPtrArray *pz_crew_tasks(pz_crew *crew, size_t count, pz_search_task task, void *context, pz_error *error) {
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    const pz_ledger *ledger = &crew->ledger;
+    uint64_t first_record = pz_checkpoint_claim(crew->checkpoint, count);
     for (size_t index = 0; index < count; index++) {
-        g_ptr_array_add(results,
-                        ledger->recall ? ledger->recall(ledger->context, crew->next_task + index) : NULL);
+        g_ptr_array_add(results, pz_checkpoint_recall(crew->checkpoint, first_record + index));
         if (results->pdata[index])
             pz_crew_advance(crew, 1);
         else
             g_array_append_val(pending, index);
     }
-    batch tasks = {crew, task, context, results, pending, finished};
+    batch tasks = {crew, task, context, results, pending, finished, first_record};
     if (!watch(&(shift){crew, pending->len, do_task, &tasks, record_finished, NULL}, error))
         return NULL;
-    crew->next_task += count;
     return g_steal_pointer(&results);
 }
 
 typedef struct {
     const pz_crew *crew;
     double searches;
+    pz_error stop; /* why the crew wants the work stopped */
 } relay;
 
 static void relay_notice(void *context, const char *text) {
@@ -134,14 +147,14 @@ static void relay_notice(void *context, const char *text) {
 }
 
 static bool relay_progress(void *context, const pz_progress *progress) {
-    const relay *to = context;
-    return report(to->crew, to->searches * progress->done / progress->total, NULL);
+    relay *to = context;
+    return report(to->crew, to->searches * progress->done / progress->total, &to->stop);
 }
 
 bool pz_crew_dispatch(pz_crew *crew, pz_job *const *jobs, size_t count, pz_error *error) {
-    pz_observer relaying = {relay_notice, relay_progress, &(relay){crew, (double)count}};
-    if (!pz_dispatch(crew->pool, jobs, count, &relaying, error))
-        return false;
+    relay to = {crew, (double)count};
+    if (!pz_dispatch(crew->pool, jobs, count, &(pz_observer){relay_notice, relay_progress, &to}, error))
+        return to.stop.status && pz_fail(error, to.stop.status, "%s", to.stop.message);
     pz_crew_advance(crew, (double)count);
     return true;
 }

@@ -6,19 +6,10 @@
 
 #include "engine/dispatch.h"
 
-/* Remembers finished tasks from one run of a command to the next. A command numbers its tasks from 0, alike
- * on every machine. Both functions are called on the crew's owner's thread, and either may be NULL. */
-typedef struct {
-    GBytes *(*recall)(void *context, uint64_t task); /* a new reference, or NULL if it is still to do */
-    void (*record)(void *context, uint64_t task, GBytes *result);
-    void *context;
-} pz_ledger;
-
 typedef struct {
     pz_pool *pool;
     const pz_observer *observer;
-    pz_ledger ledger;
-    uint64_t next_task;
+    pz_checkpoint *checkpoint; /* or NULL. The owner finishes it once the command has its whole result */
 
     /* Progress counts searches: one selection, on one training part, with one sigma. */
     double began, total;
@@ -27,9 +18,9 @@ typedef struct {
     atomic_bool stopping;
 } pz_crew;
 
-/* `searches` is how many the whole command will make. */
-pz_crew *pz_crew_new(const pz_options *options, double searches, const pz_observer *observer,
-                     pz_error *error);
+/* `searches` is how many the whole command will make. Without a `fingerprint` nothing is saved. */
+pz_crew *pz_crew_new(const pz_options *options, GChecksum *fingerprint, double searches,
+                     const pz_observer *observer, pz_error *error);
 void pz_crew_free(pz_crew *crew);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pz_crew, pz_crew_free)
 

@@ -61,8 +61,11 @@ pz_result *pz_select(const pz_table *table, const pz_options *options, const pz_
         return NULL;
     g_autofree char *text = pz_recipe_text(&recipe);
     pz_notify(observer, "Searching %zu cases: %s.", table->cases, text);
-    g_autoptr(pz_crew) crew = pz_crew_new(options, recipe.sigmas->len, observer, error);
+    g_autoptr(GChecksum) fingerprint = pz_fingerprint_new("search", table, options);
+    g_autoptr(pz_crew) crew = pz_crew_new(options, fingerprint, recipe.sigmas->len, observer, error);
     pz_result *result = crew ? pz_select_on(crew, &recipe, error) : NULL;
+    if (result)
+        pz_checkpoint_finish(crew->checkpoint);
     if (result && pz_recipe_dispatches(&recipe))
         pz_shares_add(result->shares, crew->pool);
     return result;

@@ -88,17 +88,15 @@ static search search_at(const wave *now, size_t index) {
 static void prepare_sweep(void *context, size_t index, int threads) {
     const wave *now = context;
     search one = search_at(now, index);
-    now->sweeps[index] = pz_search_prepare(&one.trial->plan, one.trial->table, &one.options, threads);
+    now->sweeps[index] =
+        pz_search_prepare(&one.trial->plan, one.trial->table, &one.options, threads, &now->crew->stopping);
 }
 
 static void collect_sweep(const pz_sweep *sweep, pz_board *board, int sigma) {
-    g_autoptr(GPtrArray) entries = pz_ranking_top(sweep->ranking);
-    for (int size = sweep->space->min_size; size <= sweep->space->max_size; size++)
-        g_ptr_array_add(entries, pz_ranking_best_of_size(sweep->ranking, size));
+    g_autoptr(GPtrArray) entries = pz_ranking_entries(sweep->ranking);
     for (guint at = 0; at < entries->len; at++) {
         const pz_entry *entry = entries->pdata[at];
-        if (entry)
-            pz_board_add(board, sweep->problem, entry->feature, entry->size, entry->wrong, sigma);
+        pz_board_add(board, sweep->problem, entry->feature, entry->size, entry->wrong, sigma);
     }
     board->subsets += sweep->space->subsets;
 }

@@ -217,8 +217,11 @@ pz_validation *pz_validate(const pz_table *table, const pz_options *options, con
     g_autofree char *text = pz_recipe_text(&recipe);
     pz_notify(observer, "Validating by %s, in %s searches: %s.", scheme.text,
               pz_count_text((uint64_t)searches).text, text);
-    g_autoptr(pz_crew) crew = pz_crew_new(options, searches, observer, error);
+    g_autoptr(GChecksum) fingerprint = pz_fingerprint_new("validate", table, options);
+    g_autoptr(pz_crew) crew = pz_crew_new(options, fingerprint, searches, observer, error);
     pz_validation *validation = crew ? pz_validate_on(crew, &recipe, &scheme, error) : NULL;
+    if (validation)
+        pz_checkpoint_finish(crew->checkpoint);
     if (validation && pz_recipe_dispatches(&recipe))
         pz_shares_add(validation->shares, crew->pool);
     return validation;

@@ -63,4 +63,8 @@ pz_table *pz_table_subset(const pz_table *table, const int *cases, size_t case_c
 /* The class that `label` was merged into, or NULL if it is not listed. With NULL lists it is `label`. */
 const char *pz_merged_class(char *const *merged_label, char *const *merged_class, const char *label);
 
+/* A SHA-256 of all that results depend on, whatever file it came from and however that was saved. Stored
+ * results and checkpoints hold it, so it must not change between releases. Release it with g_free. */
+char *pz_table_checksum(const pz_table *table);
+
 #endif

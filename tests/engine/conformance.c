@@ -47,11 +47,9 @@ typedef struct {
 } target;
 
 static target targets[] = {
-    {"cpu/avx512", "cpu", "avx512", NULL},
-    {"cpu/avx2", "cpu", "avx2", NULL},
-    {"cpu/baseline", "cpu", "baseline", NULL},
-    {"opencl", "opencl", "auto", NULL},
-    {"cuda", "cuda", "auto", NULL},
+    {"cpu/vnni", "cpu", "avx512vnni", NULL}, {"cpu/avx512", "cpu", "avx512", NULL},
+    {"cpu/avx2", "cpu", "avx2", NULL},       {"cpu/baseline", "cpu", "baseline", NULL},
+    {"opencl", "opencl", "auto", NULL},      {"cuda", "cuda", "auto", NULL},
 };
 
 typedef struct {
@@ -104,7 +102,7 @@ static pz_findings audit(const trial *run, int stage, double margin) {
     g_auto(pz_plan) plan = {0};
     plan_for(&plan, table, options);
     plan.max_size = plan.subsets > 20000 ? MAX(plan.max_size - 1, plan.min_size) : plan.max_size;
-    g_autoptr(pz_sweep) sweep = pz_search_prepare(&plan, table, options, 1);
+    g_autoptr(pz_sweep) sweep = pz_search_prepare(&plan, table, options, 1, NULL);
     sweep->work.margin = margin;
 
     pz_findings findings = {0};

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/options.h"
-#include "image/extract.h"
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
     (void)about, (void)kind, (void)walk;

@@ -3,7 +3,6 @@
 
 #include "base/options.h"
 #include "fixture.h"
-#include "image/extract.h"
 #include "table/table.h"
 
 /* Flat images, so that each one's MV is the number in its name. */

@@ -136,7 +136,7 @@ static pz_sweep *sweep_for(const scenario *test) {
     g_autoptr(pz_options) options = options_for(test);
     g_auto(pz_plan) plan = {0};
     plan_for(&plan, table, options);
-    return pz_search_prepare(&plan, table, options, 1);
+    return pz_search_prepare(&plan, table, options, 1, NULL);
 }
 
 static void test_long_batch_hears_news(void) {

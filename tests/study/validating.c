@@ -177,39 +177,27 @@ static void impossible_schemes_are_refused(void) {
     assert_refused(tiny, "", "class 'c1' has only one case");
 }
 
-static GBytes *recall(void *book, uint64_t task) {
-    GBytes *result = g_hash_table_lookup(book, GSIZE_TO_POINTER(task));
-    return result ? g_bytes_ref(result) : NULL;
-}
-
-static void record(void *book, uint64_t task, GBytes *result) {
-    g_assert_true(g_hash_table_insert(book, GSIZE_TO_POINTER(task), g_bytes_ref(result)));
-}
-
-static pz_validation *validated_with(const pz_table *table, const pz_options *options, GHashTable *book) {
-    g_auto(pz_recipe) recipe = {0};
-    pz_scheme scheme;
-    g_assert_true(pz_recipe_init(&recipe, table, options, NULL, NULL) &&
-                  pz_scheme_init(&scheme, table, options, NULL, NULL));
-    g_autoptr(pz_crew) crew = pz_crew_new(options, pz_validation_searches(&recipe, &scheme), NULL, NULL);
-    crew->ledger = (pz_ledger){recall, record, book};
-    pz_validation *validation = pz_validate_on(crew, &recipe, &scheme, NULL);
-    g_assert_cmpfloat_with_epsilon((double)crew->millionths / 1e6, crew->total, 0.01);
-    return validation;
+static void keep_file(void *context G_GNUC_UNUSED, const char *checkpoint G_GNUC_UNUSED) {
 }
 
 static void finished_tasks_are_recalled(void) {
     g_autoptr(pz_table) table = random_table((shape){24, 4, 2, 0, 0.3, 0, 1});
     g_autoptr(pz_options) options = options_from("method=forward sigma=0.3,0.6 folds=4 repeats=40");
-    g_autoptr(GHashTable) book = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
-    g_autoptr(pz_validation) first = validated_with(table, options, book);
-    g_assert_cmpuint(g_hash_table_size(book), ==, 320);
-    for (size_t task = 0; task < 320; task += 3)
-        g_hash_table_remove(book, GSIZE_TO_POINTER(task));
-    g_autoptr(pz_validation) resumed = validated_with(table, options, book);
-    g_assert_cmpuint(g_hash_table_size(book), ==, 320);
+    g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
+    options->checkpoint = g_build_filename(g_get_user_cache_dir(), "saved", NULL);
+    g_autoptr(pz_validation) first = pz_validate(table, options, &(pz_observer){.spent = keep_file}, NULL);
+
+    g_autoptr(GChecksum) fingerprint = pz_fingerprint_new("validate", table, options);
+    pz_checkpoint *saved = pz_checkpoint_open(fingerprint, options, NULL, NULL);
+    for (uint64_t task = 0; task <= 320; task++) {
+        g_autoptr(GBytes) record = pz_checkpoint_recall(saved, task);
+        g_assert_true(!record == (task == 320));
+    }
+    pz_checkpoint_close(saved);
+    g_autoptr(pz_validation) resumed = pz_validate(table, options, NULL, NULL);
     for (int s = 0; s < first->split_count; s++)
         assert_same_choice(&first->splits[s], &resumed->splits[s]);
+    g_assert_false(g_file_test(options->checkpoint, G_FILE_TEST_EXISTS));
 }
 
 static bool stop_at_call(void *calls_left, const pz_progress *progress G_GNUC_UNUSED) {
@@ -243,7 +231,7 @@ static void statistics_match_known_values(void) {
 }
 
 int main(int count, char **words) {
-    g_test_init(&count, &words, NULL);
+    g_test_init(&count, &words, G_TEST_OPTION_ISOLATE_DIRS, NULL);
     g_test_add_func("/validation/no-leak", held_out_cases_have_no_say);
     g_test_add_func("/validation/noise", noise_is_selected_well_and_validates_badly);
     g_test_add_func("/validation/patients", a_patient_never_trains_for_itself);
@@ -253,7 +241,7 @@ int main(int count, char **words) {
     g_test_add_func("/validation/permutations", permutations_tell_signal_from_noise);
     g_test_add_func("/validation/threads", threads_change_nothing);
     g_test_add_func("/validation/refusals", impossible_schemes_are_refused);
-    g_test_add_func("/validation/ledger", finished_tasks_are_recalled);
+    g_test_add_func("/validation/resuming", finished_tasks_are_recalled);
     g_test_add_func("/validation/stopping", the_observer_stops_each_stage);
     g_test_add_func("/validation/statistics", statistics_match_known_values);
     return g_test_run();

@@ -29,6 +29,10 @@
 #include "base/options/validation.inc"
 #undef PZ_TOPIC
 
+#define PZ_TOPIC PZ_TOPIC_EXPERIMENT
+#include "base/options/experiment.inc"
+#undef PZ_TOPIC
+
 #define PZ_TOPIC PZ_TOPIC_PREDICTION
 #include "base/options/prediction.inc"
 #undef PZ_TOPIC
