@@ -113,7 +113,7 @@ GArray *pz_first_devices(const pz_backend *const *backends, const pz_options *op
                          pz_error *error) {
     g_autoptr(GArray) shared = g_array_new(FALSE, FALSE, sizeof(pz_device));
     *more_later = false;
-    for (const pz_backend *const *backend = backends; *backend; backend++)
+    for (const pz_backend *const *backend = backends + 1; *backend; backend++)
         if ((*backend)->gather && !(*backend)->gather(backends, options, shared, error))
             return NULL;
     if (shared->len > 0)

@@ -158,7 +158,7 @@ static bool gather(const pz_backend *const *backends, const pz_options *options,
     g_autoptr(GArray) sightings = pz_survey(backends, cluster.places, cluster.ranks, options, error);
     if (!sightings)
         return false;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cluster.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&cluster.lock);
     g_clear_pointer(&cluster.remotes, g_array_unref);
     cluster.remotes = g_array_new(FALSE, FALSE, sizeof(pz_sighting));
     cluster.crowd = 0;

@@ -29,14 +29,14 @@ uint64_t pz_mailbox_numbers(int count) {
 }
 
 GAsyncQueue *pz_mailbox_open(uint64_t number) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&post.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&post.lock);
     GAsyncQueue *mailbox = g_async_queue_new_full(pz_letter_free);
     g_hash_table_insert(post.mailboxes, GSIZE_TO_POINTER(number), mailbox);
     return mailbox;
 }
 
 void pz_mailbox_close(uint64_t number) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&post.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&post.lock);
     g_hash_table_remove(post.mailboxes, GSIZE_TO_POINTER(number));
 }
 
@@ -50,7 +50,7 @@ static void deliver(pz_letter *letter) {
         post.reception(letter);
         return;
     }
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&post.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&post.lock);
     GAsyncQueue *mailbox = g_hash_table_lookup(post.mailboxes, GSIZE_TO_POINTER(letter->mailbox));
     if (mailbox)
         g_async_queue_push(mailbox, letter);

@@ -73,7 +73,7 @@ static void let_go(int rank, pz_work_name name) {
 /* The device itself loads it with the next batch, which then reports any failure. */
 bool pz_remote_load(void *handle, int lane, const pz_work *work, pz_error *error G_GNUC_UNUSED) {
     remote *device = handle;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&store.lock);
     pz_work_name name = {work, work->serial};
     hold(device->rank, name);
     let_go(device->rank, device->lanes[lane].loaded);
@@ -84,7 +84,7 @@ bool pz_remote_load(void *handle, int lane, const pz_work *work, pz_error *error
 
 void pz_remote_close(void *handle) {
     g_autofree remote *device = handle;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&store.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&store.lock);
     for (int lane = 0; lane < device->lane_count; lane++) {
         let_go(device->rank, device->lanes[lane].loaded);
         pz_post(device->rank, pz_seal(pz_draft(PZ_LETTER_CLOSE, device->first_mailbox + lane)),

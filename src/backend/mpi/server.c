@@ -164,7 +164,7 @@ static void *answer_survey(void *data) {
 
 /* Whatever calls a driver gets a thread, so that the postman never hangs. */
 static void receive(pz_letter *letter) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&server.lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&server.lock);
     switch (letter->kind) {
     case PZ_LETTER_SURVEY:
         detach(answer_survey, letter);
