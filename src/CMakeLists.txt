@@ -1,5 +1,5 @@
 # Each folder is a static library that names the layers and packages it uses, all of them above it here.
-foreach(folder base table image pnn engine backend/cpu backend/gpu backend/mpi search bench study model report experiment)
+foreach(folder base table image pnn engine backend/cpu backend/gpu backend/mpi search bench study model report page experiment)
   add_subdirectory(${folder})
   get_filename_component(layer ${folder} NAME)
   list(APPEND PARZEN_LAYERS parzen_${layer})

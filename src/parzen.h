@@ -42,7 +42,8 @@ typedef enum {
     PZ_TOPIC_VALIDATION = 64,  /* how cases are split to test a choice */
     PZ_TOPIC_PREDICTION = 128, /* how a model is applied */
     PZ_TOPIC_RUN = 256,        /* how long work is saved and limited */
-    PZ_TOPIC_EXPERIMENT = 512  /* how an experiment file is carried out */
+    PZ_TOPIC_EXPERIMENT = 512, /* how an experiment file is carried out */
+    PZ_TOPIC_PAGE = 1024       /* where the HTML report goes */
 } pz_topic;
 
 typedef struct {
@@ -217,6 +218,15 @@ char *pz_extract(const char *cases, const char *output, const pz_options *option
 /* The same features as a table, to which the table options apply. Here any bad case fails the call. */
 pz_table *pz_extract_table(const char *cases, const pz_options *options, const pz_observer *observer,
                            pz_error *error);
+
+/* The HTML report, which goes where the option "report" says. Without that option both calls do nothing. */
+
+/* For use before the work: fails if the page could not be written, or would replace one of `inputs`. */
+bool pz_page_check(const pz_options *options, const char *const *inputs, size_t count, pz_error *error);
+/* Writes the page, and each figure beside it. Give a result, a validation, or both from the same table and
+ * options. */
+bool pz_page_save(const pz_options *options, const pz_result *result, const pz_validation *validation,
+                  pz_error *error);
 
 /* Experiments. */
 

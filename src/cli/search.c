@@ -4,9 +4,12 @@
 typedef pz_result *(*finder)(const pz_table *, const pz_options *, const pz_observer *, pz_error *);
 
 static bool report(finder find, const cli_call *call, pz_error *error) {
+    if (!pz_page_check(call->options, call->arguments, call->count, error))
+        return false;
     pz_table *table = cli_read_table(call, 0, error);
     pz_result *result = table ? find(table, call->options, call->observer, error) : NULL;
-    bool printed = result && cli_print(pz_result_report(result, call->format), error);
+    bool printed = result && cli_print(pz_result_report(result, call->format), error) &&
+                   pz_page_save(call->options, result, NULL, error);
     pz_result_free(result);
     pz_table_free(table);
     return printed;
@@ -27,7 +30,7 @@ const cli_command cli_search = {
     .least = 1,
     .most = SIZE_MAX,
     .topics = PZ_TOPIC_TABLE | PZ_TOPIC_MODEL | PZ_TOPIC_SEARCH | PZ_TOPIC_SELECTION | PZ_TOPIC_RUN |
-              PZ_TOPIC_DEVICES,
+              PZ_TOPIC_DEVICES | PZ_TOPIC_PAGE,
     .flags = CLI_JSON | CLI_CSV,
     .run = search,
 };

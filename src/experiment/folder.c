@@ -10,6 +10,7 @@
 #include "base/output.h"
 #include "experiment/experiment.h"
 #include "model/model.h"
+#include "page/page.h"
 #include "report/result.h"
 #include "report/validation.h"
 
@@ -25,7 +26,8 @@ typedef enum {
     FEATURES,
     SELECTION,
     RANKING,
-    MODEL
+    MODEL,
+    PAGE /* the report, or one of its files */
 } file_kind;
 
 /* From VALIDATION on, each arm has one, and its name follows the arm's and a dot. */
@@ -36,16 +38,22 @@ static const char *const file_names[] = {
 typedef struct {
     file_kind kind;
     const pz_arm *arm;
+    const char *text; /* of a PAGE */
 } source;
 
 typedef struct {
     GPtrArray *names;
     GArray *sources;
+    pz_chapter *chapters;
+    pz_subject subject;
+    pz_page page; /* empty until the experiment has run */
 } listing;
 
 static void listing_clear(listing *files) {
     g_ptr_array_unref(files->names);
     g_array_unref(files->sources);
+    g_free(files->chapters);
+    pz_page_clear(&files->page);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(listing, listing_clear)
 
@@ -55,8 +63,27 @@ static void add_file(listing *files, file_kind kind, const pz_arm *arm) {
     g_array_append_val(files->sources, from);
 }
 
+/* Unless the page is `drawn`, every file that it might have is listed. */
+static void add_page(listing *files, const pz_experiment *experiment, bool drawn) {
+    files->chapters = g_new(pz_chapter, experiment->arm_count);
+    for (int a = 0; a < experiment->arm_count; a++) {
+        const pz_arm *arm = &experiment->arms[a];
+        files->chapters[a] = (pz_chapter){arm->name, arm->stem, arm->result, arm->validation};
+    }
+    files->subject =
+        (pz_subject){files->chapters, experiment->arm_count, experiment->shares, experiment->design->images};
+    if (drawn)
+        files->page = pz_page_of(&files->subject);
+    g_autoptr(GPtrArray) names = drawn ? g_ptr_array_ref(files->page.names) : pz_page_names(&files->subject);
+    for (guint at = 0; at <= names->len; at++) {
+        source from = {PAGE, NULL, drawn && at ? files->page.texts->pdata[at - 1] : files->page.html};
+        g_ptr_array_add(files->names, g_strdup(at ? names->pdata[at - 1] : "report.html"));
+        g_array_append_val(files->sources, from);
+    }
+}
+
 /* The resolved file comes first, so that a run that dies among the moves has claimed all of its files. */
-static listing files_of(const pz_experiment *experiment) {
+static listing files_of(const pz_experiment *experiment, bool drawn) {
     listing files = {g_ptr_array_new_with_free_func(g_free), g_array_new(FALSE, FALSE, sizeof(source))};
     for (file_kind kind = RESOLVED; kind < VALIDATION; kind++)
         if (kind != DIFFERENCES || experiment->arm_count > 1)
@@ -66,6 +93,7 @@ static listing files_of(const pz_experiment *experiment) {
             if ((kind != GROUPS || experiment->table->groups) &&
                 (kind != MODEL || arm->recipe.options->classifier == PZ_CLASSIFIER_PNN))
                 add_file(&files, kind, arm);
+    add_page(&files, experiment, drawn);
     return files;
 }
 
@@ -100,6 +128,8 @@ static char *text_of(const pz_experiment *experiment, source from, const listing
         return pz_validation_groups_csv(from.arm->validation);
     case FEATURES:
         return pz_validation_features_csv(from.arm->validation);
+    case PAGE:
+        return g_strdup(from.text);
     case SELECTION:
         return pz_result_json(from.arm->result);
     default:
@@ -140,7 +170,7 @@ static bool check_writable(const char *folder, pz_error *error) {
 }
 
 bool pz_folder_check(const pz_experiment *experiment, pz_error *error) {
-    g_auto(listing) files = files_of(experiment);
+    g_auto(listing) files = files_of(experiment, false);
     g_autoptr(GPtrArray) earlier = earlier_files(experiment->output);
     for (guint at = 0; at < files.names->len; at++) {
         g_autofree char *path = g_build_filename(experiment->output, files.names->pdata[at], NULL);
@@ -153,7 +183,11 @@ bool pz_folder_check(const pz_experiment *experiment, pz_error *error) {
                            "folder with -o",
                            path);
     }
-    return check_writable(experiment->output, error);
+    const pz_design *design = experiment->design;
+    return check_writable(experiment->output, error) &&
+           (!design->options->report ||
+            pz_page_check_path(&files.subject, design->options->report,
+                               (const char *const *)design->inputs->pdata, design->inputs->len, error));
 }
 
 static bool write_file(const pz_experiment *experiment, const listing *files, guint at, const char *staging,
@@ -180,7 +214,7 @@ static void remove_stale(const pz_experiment *experiment, const GPtrArray *earli
 }
 
 bool pz_folder_save(const pz_experiment *experiment, pz_error *error) {
-    g_auto(listing) files = files_of(experiment);
+    g_auto(listing) files = files_of(experiment, true);
     g_autoptr(GPtrArray) earlier = earlier_files(experiment->output);
     g_autofree char *staging = g_build_filename(experiment->output, ".writing-XXXXXX", NULL);
     if (!pz_folder_check(experiment, error))
@@ -201,5 +235,6 @@ bool pz_folder_save(const pz_experiment *experiment, pz_error *error) {
     g_rmdir(staging);
     if (saved)
         remove_stale(experiment, earlier, files.names);
-    return saved;
+    const char *copy = experiment->design->options->report;
+    return saved && (!copy || pz_page_write(&files.subject, copy, error));
 }

@@ -37,6 +37,10 @@
 #include "base/options/prediction.inc"
 #undef PZ_TOPIC
 
+#define PZ_TOPIC PZ_TOPIC_PAGE
+#include "base/options/page.inc"
+#undef PZ_TOPIC
+
 #define PZ_TOPIC PZ_TOPIC_RUN
 #include "base/options/run.inc"
 #undef PZ_TOPIC
