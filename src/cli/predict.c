@@ -4,10 +4,10 @@
 #include "base/observer.h"
 #include "base/output.h"
 #include "cli/cli.h"
+#include "model/model.h"
 
 static void mention_unused(const cli_call *call) {
-    static const char *const unused[] = {"classes",     "group", "ignore",   "as-feature",
-                                         "fold-column", "join",  "suffixes", NULL};
+    static const char *const unused[] = {"classes", "group", "ignore", "as-feature", "fold-column", NULL};
     for (const char *const *name = call->given; *name; name += 2)
         if (g_strv_contains(unused, *name))
             pz_notify(call->observer,
@@ -36,8 +36,9 @@ static bool run(const cli_call *call, pz_error *error) {
     pz_model *model =
         pz_output_check(output, call->arguments[0], error) ? pz_model_load(call->arguments[0], error) : NULL;
     pz_predictor *predictor = model ? pz_predictor_new(model, call->options, error) : NULL;
-    pz_tally *tally =
-        predictor ? pz_predict_file(predictor, call->arguments[1], output, call->observer, error) : NULL;
+    pz_tally *tally = predictor ? pz_predict_files(predictor, call->arguments + 1, call->count - 1, output,
+                                                   call->observer, error)
+                                : NULL;
     bool done = tally && report(call, tally, piped, error);
     pz_tally_free(tally);
     pz_predictor_free(predictor);
@@ -47,10 +48,10 @@ static bool run(const cli_call *call, pz_error *error) {
 
 const cli_command cli_predict = {
     .name = "predict",
-    .usage = "MODEL TABLE",
+    .usage = "MODEL TABLE...",
     .summary = "classify a table's cases with a saved model, as CSV",
     .least = 2,
-    .most = 2,
+    .most = SIZE_MAX,
     .topics = PZ_TOPIC_TABLE | PZ_TOPIC_PREDICTION | PZ_TOPIC_DEVICES,
     .flags = CLI_OUTPUT | CLI_JSON,
     .run = run,

@@ -52,9 +52,21 @@ static char *hint_for(const pz_header *header, const bool *taken, const char *wa
                        : g_strdup("it has no other column");
 }
 
+/* Whether the table has the feature under its name from before a join: SD for SD_US. */
+static bool lacks_only_suffix(const finder *names, const char *feature) {
+    g_autofree char *stem = g_strdup(feature);
+    for (char *cut; (cut = strrchr(stem, '_'));) {
+        *cut = '\0';
+        if (find(names, stem) >= 0)
+            return true;
+    }
+    return false;
+}
+
 static bool match_features(pz_columns *columns, const pz_model *model, const finder *names, bool *taken,
-                           pz_error *error) {
+                           bool joined, pz_error *error) {
     const pz_header *header = names->header;
+    *columns = (pz_columns){g_new0(size_t, model->features), -1, -1};
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     for (int f = 0; f < model->features; f++) {
         ptrdiff_t column = find(names, model->feature[f].name);
@@ -70,8 +82,12 @@ static bool match_features(pz_columns *columns, const pz_model *model, const fin
         return true;
     g_autofree char *list = pz_names_list((const char *const *)missing->pdata, missing->len);
     g_autofree char *hint = hint_for(header, taken, missing->pdata[0]);
-    return pz_fail(error, PZ_BAD_INPUT, "%s lacks the column%s %s, which the model needs; %s", header->source,
-                   missing->len == 1 ? "" : "s", list, hint);
+    const char *advice = joined ? " (--suffixes gives each table its suffix)"
+                         : lacks_only_suffix(names, missing->pdata[0])
+                             ? " (if it was trained on joined tables, give them all, or one with --suffixes)"
+                             : "";
+    return pz_fail(error, PZ_BAD_INPUT, "%s lacks the column%s %s, which the model needs%s; %s",
+                   header->source, missing->len == 1 ? "" : "s", list, advice, hint);
 }
 
 /* Columns that are known only by their number must not have moved. The label may be left off the end. */
@@ -120,12 +136,19 @@ bool pz_columns_match(pz_columns *columns, const pz_model *model, const pz_heade
                       const pz_options *options, pz_error *error) {
     g_auto(finder) names = finder_new(header);
     g_autofree bool *taken = g_new0(bool, header->columns);
-    columns->feature = g_new0(size_t, model->features);
-    if (!match_features(columns, model, &names, taken, error) ||
+    if (!match_features(columns, model, &names, taken, false, error) ||
         !find_role(&names, taken, "label", options->label, model->label_name, &columns->label, error) ||
         !find_role(&names, taken, "id", options->id, model->id_name, &columns->id, error))
         return false;
     if (columns->id < 0)
         columns->id = guess_identifier(header, taken, columns->label);
     return check_positions(columns, model, header, error);
+}
+
+bool pz_columns_match_joined(pz_columns *columns, const pz_model *model, const pz_header *header,
+                             pz_error *error) {
+    g_auto(finder) names = finder_new(header);
+    g_autofree bool *taken = g_new0(bool, header->columns);
+    return match_features(columns, model, &names, taken, true, error) &&
+           check_positions(columns, model, header, error);
 }

@@ -13,5 +13,8 @@ typedef struct {
 /* Uses the options label and id. Release `feature` with g_free, also after a failure. */
 bool pz_columns_match(pz_columns *columns, const pz_model *model, const pz_header *header,
                       const pz_options *options, pz_error *error);
+/* Only the features, by the names that a join gives them. */
+bool pz_columns_match_joined(pz_columns *columns, const pz_model *model, const pz_header *header,
+                             pz_error *error);
 
 #endif

@@ -5,9 +5,10 @@
 #include "base/grid.h"
 #include "base/observer.h"
 #include "base/output.h"
-#include "model/columns.h"
+#include "model/feed.h"
 #include "model/tally.h"
 #include "table/levels.h"
+#include "table/number.h"
 
 enum {
     CHUNK_BYTES = 16 << 20, /* of values and results, and as much again of identifiers */
@@ -22,9 +23,7 @@ typedef struct {
     pz_predictor *predictor;
     const pz_model *model;
     const pz_observer *observer;
-    pz_rows *rows;
-    guint notices_told;
-    pz_columns columns;
+    pz_feed *feed;
     GHashTable *class_by_key, *class_by_text; /* to a class less PZ_OTHER_LABEL - 1, which is never 0 */
     char **class_cell;                        /* [class], as CSV */
     pz_output output;
@@ -38,7 +37,7 @@ typedef struct {
 } stream;
 
 static void stream_clear(stream *self) {
-    pz_rows_free(self->rows);
+    pz_feed_free(self->feed);
     g_clear_pointer(&self->class_by_key, g_hash_table_unref);
     g_clear_pointer(&self->class_by_text, g_hash_table_unref);
     g_strfreev(self->class_cell);
@@ -46,8 +45,7 @@ static void stream_clear(stream *self) {
     g_string_free(self->text, TRUE);
     g_string_free(self->ids, TRUE);
     pz_tally_free(self->tally);
-    void *blocks[] = {self->columns.feature, self->values,  self->probabilities,
-                      self->labels,          self->classes, self->flags};
+    void *blocks[] = {self->values, self->probabilities, self->labels, self->classes, self->flags};
     for (size_t b = 0; b < G_N_ELEMENTS(blocks); b++)
         g_free(blocks[b]);
 }
@@ -99,47 +97,32 @@ static int label_of(stream *self, const char *text) {
     return label;
 }
 
-static bool take_row(stream *self, const pz_row *row, pz_error *error) {
-    const pz_model *model = self->model;
-    const pz_columns *columns = &self->columns;
-    double *values = self->values + self->count * model->features;
-    for (int f = 0; f < model->features; f++)
-        if (!pz_rows_feature(self->rows, columns->feature[f], model->feature[f].words, &values[f], error))
-            return false;
-    if (columns->id >= 0) {
-        pz_csv_append_text(self->ids, row->cell[columns->id]);
+static void take_case(stream *self, const pz_new_case *next) {
+    if (next->id) {
+        pz_csv_append_text(self->ids, next->id);
         g_string_append_c(self->ids, ',');
     }
     g_string_append_c(self->ids, '\0');
-    self->labels[self->count++] =
-        columns->label < 0 ? PZ_NO_LABEL : label_of(self, row->cell[columns->label]);
-    return true;
-}
-
-static void pass_on_notices(stream *self) {
-    const pz_header *header = pz_rows_header(self->rows);
-    for (; self->notices_told < header->notices->len; self->notices_told++)
-        pz_notify(self->observer, "%s", (const char *)header->notices->pdata[self->notices_told]);
+    self->labels[self->count++] = next->label ? label_of(self, next->label) : PZ_NO_LABEL;
 }
 
 static bool read_chunk(stream *self, bool *ended, pz_error *error) {
     self->count = 0;
     g_string_truncate(self->ids, 0);
     while (!*ended && self->count < self->room && self->ids->len < CHUNK_BYTES) {
-        pz_row row;
-        if (!pz_rows_next(self->rows, &row, error) || (row.cell && !take_row(self, &row, error)))
+        pz_new_case next;
+        if (!pz_feed_next(self->feed, self->values + self->count * self->model->features, &next, error))
             return false;
-        *ended = !row.cell;
+        *ended = next.ended;
+        if (!*ended)
+            take_case(self, &next);
     }
-    pass_on_notices(self);
     return true;
 }
 
 static void append_titles(const stream *self) {
-    const pz_header *header = pz_rows_header(self->rows);
-    ptrdiff_t id = self->columns.id;
-    if (id >= 0) {
-        pz_csv_append_text(self->text, header->unnamed[id] ? "id" : header->name[id]);
+    if (pz_feed_id_title(self->feed)) {
+        pz_csv_append_text(self->text, pz_feed_id_title(self->feed));
         g_string_append_c(self->text, ',');
     }
     g_string_append(self->text, "predicted");
@@ -205,19 +188,21 @@ static bool predict_all(stream *self, const char *output, pz_error *error) {
     return pz_output_finish(&self->output, error);
 }
 
-pz_tally *pz_predict_file(pz_predictor *predictor, const char *path, const char *output,
-                          const pz_observer *observer, pz_error *error) {
+pz_tally *pz_predict_files(pz_predictor *predictor, const char *const *paths, size_t count,
+                           const char *output, const pz_observer *observer, pz_error *error) {
+    for (size_t p = 0; p < count; p++)
+        if (!pz_output_check(output, paths[p], error))
+            return NULL;
     g_auto(stream) self = {.predictor = predictor,
                            .model = predictor->model,
                            .observer = observer,
                            .text = g_string_new(""),
                            .ids = g_string_new("")};
-    self.rows = pz_output_check(output, path, error) ? pz_rows_open(path, predictor->options, error) : NULL;
-    if (!self.rows)
-        return NULL;
-    pass_on_notices(&self);
-    bool done =
-        pz_columns_match(&self.columns, self.model, pz_rows_header(self.rows), predictor->options, error) &&
-        predict_all(&self, output, error);
-    return done ? g_steal_pointer(&self.tally) : NULL;
+    self.feed = pz_feed_open(self.model, paths, count, predictor->options, observer, error);
+    return self.feed && predict_all(&self, output, error) ? g_steal_pointer(&self.tally) : NULL;
+}
+
+pz_tally *pz_predict_file(pz_predictor *predictor, const char *path, const char *output,
+                          const pz_observer *observer, pz_error *error) {
+    return pz_predict_files(predictor, &path, 1, output, observer, error);
 }

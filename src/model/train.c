@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "model/probe.h"
+#include "pnn/problem.h"
 #include "study/select.h"
 
 #define SAMPLE_WORK 5e8 /* values that the sampled cases are compared with, all together */
@@ -104,17 +105,6 @@ static void measure_spacing(training *work, int threads) {
     model->radius = fmax(2 * model->spacing, usual_deviation);
 }
 
-static int *sort_by_class(pz_model *model, const pz_table *table) {
-    int *start = model->class_start = g_new0(int, model->classes + 1), *row = g_new0(int, model->cases);
-    for (int i = 0; i < model->cases; i++)
-        start[table->label[i]]++;
-    for (int c = 1; c <= model->classes; c++)
-        start[c] += start[c - 1];
-    for (int i = model->cases - 1; i >= 0; i--)
-        row[--start[table->label[i]]] = i;
-    return row;
-}
-
 static void copy_names(pz_model *model, const pz_table *table, const int *features) {
     model->feature = g_new0(pz_model_feature, model->features);
     for (int f = 0; f < model->features; f++) {
@@ -154,7 +144,7 @@ pz_model *pz_model_new(const pz_table *table, const int *features, size_t count,
     model->value = model->storage;
     copy_names(model, table, features);
 
-    g_autofree int *row = sort_by_class(model, table);
+    g_autofree int *row = pz_sort_by_key(table->label, model->cases, model->classes, &model->class_start);
     g_autofree double *deviation = g_new0(double, count);
     training work = {model, table, features, row, model->storage, deviation, 0, NULL};
     int threads = values < VALUES_PER_THREAD ? 1 : options->threads ? options->threads : pz_usable_threads();

@@ -94,6 +94,44 @@ static void test_columns_without_names(void) {
              "\nb,");
 }
 
+static void test_gaps_are_mentioned(void) {
+    train_grades();
+    succeeds("printf 'size,smoker,density\\n9,no,0.2\\n,,\\n9,no,0.2\\n' | parzen predict m - 2>&1",
+             "No case starts at line 3");
+    succeeds("printf 'id,size,smoker,density\\nA,9,no,0.2\\n,,,\\nB,9,no,0.2\\n' | parzen predict m - -o p "
+             "2>&1 | head -n 1",
+             "Classified 2 cases");
+}
+
+/* The second table is in another order, and only the model says which column identifies the cases. */
+static void test_joined_tables(void) {
+    succeeds(
+        "sed 's/patient/who/; s/P-/0/' \"$source/tests/model/grades.csv\" > all && "
+        "cut -d, -f1,2,5 all > US.csv && cut -d, -f1,3,4 all | sort -r > DM.csv && "
+        "train() { parzen train \"$@\" --id who --label grade --classes 'low=I,II;high=III' --method none; } "
+        "&& "
+        "train all -o whole && train US.csv DM.csv --features size_US -o part && train US.csv DM.csv -o m",
+        "Features: size_US, smoker_DM, density_DM");
+    g_auto(run) whole = shell("parzen predict whole all --exact");
+    assert_holds(whole.out, "who,predicted,p_high,p_low,flag\n0101,low,");
+    succeeds("parzen predict m US.csv DM.csv --exact", whole.out);
+    succeeds("cut -d, -f1,2 US.csv > a && cp DM.csv b && parzen predict m a b --suffixes US,DM --exact",
+             whole.out);
+    succeeds("parzen predict m DM.csv US.csv -o p", "9 of 9 labelled");
+    succeeds("parzen predict part a --suffixes US", "\n0110,high,");
+    fails("parzen predict m a b", 2, "--suffixes gives each table");
+    fails("parzen predict m US.csv", 2, "trained on joined tables");
+    fails("parzen predict m US.csv DM.csv -o DM.csv", 2, "is one of the inputs");
+    fails("parzen predict m US.csv DM.csv --label stage", 2, "has no column 'stage'");
+    fails("grep -v 0105 DM.csv > new_DM.csv && cp a new_US.csv && parzen predict m new_*", 2,
+          "new_DM.csv lacks 1 case");
+    succeeds("parzen predict m new_* --join common -o p", "Classified 9 cases");
+    fails("sed s/0109,yes/0109,1/ DM.csv > new_DM.csv && parzen predict m new_*", 2,
+          "new_DM.csv, line 3, column 2 ('smoker'): '1' is neither");
+    fails("sed s/0.48/x/ DM.csv > new_DM.csv && parzen predict m new_*", 2,
+          "new_DM.csv, line 3, column 3 ('density'): 'x' is not");
+}
+
 static void test_truth_table(void) {
     train_grades();
     g_auto(run) piped = shell("parzen predict m grades.csv");
@@ -179,6 +217,8 @@ int main(int count, char **words) {
     add("/command/no-identifiers", test_no_identifiers);
     add("/command/columns", test_columns);
     add("/command/columns-without-names", test_columns_without_names);
+    add("/command/gaps-are-mentioned", test_gaps_are_mentioned);
+    add("/command/joined-tables", test_joined_tables);
     add("/command/truth-table", test_truth_table);
     add("/command/long-stream", test_long_stream);
     add("/command/inputs-are-spared", test_inputs_are_spared);
