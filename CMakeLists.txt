@@ -31,8 +31,11 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.72)
 
 add_subdirectory(src)
-add_subdirectory(src/install)
-add_subdirectory(src/python)
+# A sanitized library cannot be loaded by a program or interpreter that is not.
+if(NOT PARZEN_SANITIZE)
+  add_subdirectory(src/install)
+  add_subdirectory(src/python)
+endif()
 if(PARZEN_TESTS)
   enable_testing()
   add_subdirectory(tests)

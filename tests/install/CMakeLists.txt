@@ -2,7 +2,6 @@
 add_executable(example example.c)
 target_link_libraries(example PRIVATE libparzen)
 
-# A sanitized library cannot be loaded by a program that is not.
 if(NOT PARZEN_SANITIZE)
   add_test(NAME install COMMAND pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(install PROPERTIES ENVIRONMENT "PARZEN_BUILD=${PROJECT_BINARY_DIR}")

@@ -67,11 +67,10 @@ def test_docs_show_the_example(prefix):
     assert f"```c\n{EXAMPLE.read_text()}```" in (prefix / "share/parzen/docs/library.md").read_text()
 
 
-def test_library_exports_the_header_and_no_function_of_others(prefix):
+def test_library_exports_the_header_and_no_other_function(prefix):
     declared = set(re.findall(r"\b(pz_\w+)\(", run("cc", "-E", prefix / "include/parzen.h")))
     exported = set(re.findall(r" T (\w+)", run("nm", "--dynamic", next(prefix.rglob("libparzen.so")))))
-    assert "pz_search" in declared and declared <= exported
-    assert [name for name in exported if not name.startswith("pz_")] == []
+    assert "pz_search" in declared and declared == exported
 
 
 def test_example_experiment_runs(prefix, tmp_path):

@@ -1,4 +1,3 @@
-# A sanitized library cannot be loaded by an interpreter that is not.
 if(NOT PARZEN_SANITIZE)
   add_test(NAME python COMMAND pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
   # scikit-learn skips one of its checks without SCIPY_ARRAY_API.

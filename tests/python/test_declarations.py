@@ -15,6 +15,6 @@ def test_structures_and_constants_match_the_header():
         claims.append(f"sizeof({name}) == {ctypes.sizeof(structure)}")
         for field, _ in structure._fields_:
             claims.append(f"offsetof({name}, {field}) == {getattr(structure, field).offset}")
-    source = '#include "model/model.h"\n' + "".join(f'_Static_assert({c}, "{c}");\n' for c in claims)
+    source = '#include "parzen.h"\n' + "".join(f'_Static_assert({c}, "{c}");\n' for c in claims)
     headers = Path(__file__).parents[2] / "src"
     subprocess.run(["cc", "-fsyntax-only", "-I", headers, "-xc", "-"], input=source, text=True, check=True)

@@ -35,6 +35,7 @@ class Observer(ctypes.Structure):
         ("progress", ProgressFunction),
         ("context", c_void_p),
         ("spent", c_void_p),
+        ("stopped", c_void_p),
     ]
 
 
