@@ -26,19 +26,22 @@ json_t *pz_model_describe(const pz_model *model) {
                                : NULL;
     g_autofree char *scale = pz_option_choice("scale", model->scale);
     g_autofree char *priors = pz_option_choice("priors", model->priors);
-    return json_pack("{ss* ss* so* so ss* si sf ss ss sf sf so* so}", "label", model->label_name, "question",
-                     model->question, "merged", merged, "classes", classes, "id", model->id_name, "columns",
-                     model->columns, "sigma", model->sigma, "scale", scale, "priors", priors, "spacing",
-                     model->spacing, "radius", model->radius, "validated", validated, "features", features);
+    return json_pack("{ss* ss* so* so ss* si sb sf ss ss sf sf so* so}", "label", model->label_name,
+                     "question", model->question, "merged", merged, "classes", classes, "id", model->id_name,
+                     "columns", model->columns, "named", model->has_names, "sigma", model->sigma, "scale",
+                     scale, "priors", priors, "spacing", model->spacing, "radius", model->radius, "validated",
+                     validated, "features", features);
 }
 
 static bool take_settings(pz_model *model, json_t *description) {
     const char *label = NULL, *question = NULL, *id = NULL, *scale = NULL, *priors = NULL, *scheme = NULL;
+    int named = 0;
     json_t *validated = json_object_get(description, "validated");
     g_autoptr(pz_options) chosen = pz_options_new();
-    if (json_unpack(description, "{s?s s?s s?s si sF ss ss sF sF}", "label", &label, "question", &question,
-                    "id", &id, "columns", &model->columns, "sigma", &model->sigma, "scale", &scale, "priors",
-                    &priors, "spacing", &model->spacing, "radius", &model->radius) != 0 ||
+    if (json_unpack(description, "{s?s s?s s?s si s?b sF ss ss sF sF}", "label", &label, "question",
+                    &question, "id", &id, "columns", &model->columns, "named", &named, "sigma", &model->sigma,
+                    "scale", &scale, "priors", &priors, "spacing", &model->spacing, "radius",
+                    &model->radius) != 0 ||
         (validated &&
          json_unpack(validated, "{ss sF sF}", "scheme", &scheme, "accuracy", &model->validated.accuracy,
                      "balanced_accuracy", &model->validated.balanced_accuracy) != 0) ||
@@ -48,6 +51,7 @@ static bool take_settings(pz_model *model, json_t *description) {
     model->question = g_strdup(question);
     model->id_name = g_strdup(id);
     model->validated.scheme = g_strdup(scheme);
+    model->has_names = named;
     model->scale = chosen->scale;
     model->priors = chosen->priors;
     return model->sigma >= 1e-100 && model->sigma <= 1e100 && model->spacing >= 0 && model->radius >= 0;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/observer.h"
 #include "model/columns.h"
+#include "table/layout.h"
 #include "table/names.h"
 #include "table/roles.h"
 
@@ -44,8 +45,18 @@ static void pass_on_notices(pz_feed *feed) {
         pz_notify(feed->observer, "%s", (const char *)notices->pdata[feed->notices_told]);
 }
 
+/* A header of wavelengths, or pandas's 0, 1, 2 ..., looks like a case. Only the model knows better. */
+static bool expects_numbers_as_names(const pz_model *model) {
+    double value = 0;
+    char mark = 0;
+    return model->has_names && pz_number_parse(model->feature->name, &value, &mark);
+}
+
 static bool open_stream(pz_feed *feed, const char *path, const pz_options *options, pz_error *error) {
-    feed->rows = pz_rows_open(path, options, error);
+    pz_options reading = *options;
+    if (reading.header == PZ_HEADER_AUTO && expects_numbers_as_names(feed->model))
+        reading.header = PZ_HEADER_YES;
+    feed->rows = pz_rows_open(path, &reading, error);
     if (!feed->rows)
         return false;
     pass_on_notices(feed);

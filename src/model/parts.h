@@ -28,6 +28,7 @@ struct pz_model {
     char *label_name, *id_name, *question;
     char **merged_label, **merged_class; /* as a table's */
     int columns;                         /* of the table that it was trained on */
+    bool has_names; /* which that table gave its columns, so a name such as 2 is no position */
     double sigma;
     pz_scale scale;
     pz_priors priors;

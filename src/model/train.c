@@ -105,6 +105,18 @@ static void measure_spacing(training *work, int threads) {
     model->radius = fmax(2 * model->spacing, usual_deviation);
 }
 
+/* Without a header, the columns are called 1, 2, 3 ... */
+static bool has_names(const pz_table *table, int columns) {
+    size_t numbered = 0;
+    for (size_t f = 0; f < table->features; f++)
+        numbered += g_ascii_string_to_unsigned(table->feature_name[f], 10, 1, columns, NULL, NULL);
+    GHashTableIter others;
+    g_hash_table_iter_init(&others, table->left_out);
+    for (void *name; g_hash_table_iter_next(&others, &name, NULL);)
+        numbered += g_ascii_string_to_unsigned(name, 10, 1, columns, NULL, NULL);
+    return numbered < (size_t)columns;
+}
+
 static void copy_names(pz_model *model, const pz_table *table, const int *features) {
     model->feature = g_new0(pz_model_feature, model->features);
     for (int f = 0; f < model->features; f++) {
@@ -120,6 +132,7 @@ static void copy_names(pz_model *model, const pz_table *table, const int *featur
     model->merged_label = g_strdupv(table->merged_label);
     model->merged_class = g_strdupv(table->merged_class);
     model->columns = (int)(table->features + g_hash_table_size(table->left_out));
+    model->has_names = has_names(table, model->columns);
 }
 
 pz_model *pz_model_new(const pz_table *table, const int *features, size_t count, double sigma,

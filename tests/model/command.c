@@ -94,6 +94,15 @@ static void test_columns_without_names(void) {
              "\nb,");
 }
 
+/* As pandas names an array's columns. Read as positions, 1 and 2 would be the wrong ones. */
+static void test_numbers_as_names(void) {
+    succeeds("printf '0,1,2,3\\n9.5,1.5,7,0\\n9.5,2.5,6,0\\n1.5,8.5,2,1\\n1.5,9.5,1,1\\n' > t && "
+             "parzen train t --header yes --label 3 --features 1 --method none -o m > report && "
+             "printf '0,1,2,3\\n1,2,3,0\\n' | parzen predict m - -o p",
+             "Classified 1 case.\n1 of 1 labelled");
+    succeeds("cut -d, -f1-3 t | parzen predict m - | cut -d, -f1", "predicted\n0\n0\n1\n1\n");
+}
+
 static void test_gaps_are_mentioned(void) {
     train_grades();
     succeeds("printf 'size,smoker,density\\n9,no,0.2\\n,,\\n9,no,0.2\\n' | parzen predict m - 2>&1",
@@ -162,6 +171,7 @@ static void test_long_stream(void) {
 static void test_inputs_are_spared(void) {
     train_grades();
     fails("parzen train grades.csv --label grade -o ./grades.csv", 2, "is one of the inputs");
+    fails("parzen train grades.csv --label grade -o new --checkpoint ./new", 2, "need different files");
     fails("parzen predict m grades.csv -o m", 2, "is one of the inputs");
     fails("ln grades.csv twin && parzen predict m grades.csv -o twin", 2, "is one of the inputs");
     fails("parzen predict m - -o grades.csv < grades.csv", 2, "is one of the inputs");
@@ -217,6 +227,7 @@ int main(int count, char **words) {
     add("/command/no-identifiers", test_no_identifiers);
     add("/command/columns", test_columns);
     add("/command/columns-without-names", test_columns_without_names);
+    add("/command/numbers-as-names", test_numbers_as_names);
     add("/command/gaps-are-mentioned", test_gaps_are_mentioned);
     add("/command/joined-tables", test_joined_tables);
     add("/command/truth-table", test_truth_table);
