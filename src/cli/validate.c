@@ -5,11 +5,11 @@ static bool run(const cli_call *call, pz_error *error) {
         return false;
     pz_table *table = cli_read_table(call, 0, error);
     pz_validation *validation = table ? pz_validate(table, call->options, call->observer, error) : NULL;
-    bool printed = validation && cli_print(pz_validation_report(validation, call->format), error) &&
-                   pz_page_save(call->options, NULL, validation, error);
+    bool saved = validation && pz_page_save(call->options, NULL, validation, error);
+    bool printed = validation && cli_print(pz_validation_report(validation, call->format), error);
     pz_validation_free(validation);
     pz_table_free(table);
-    return printed;
+    return saved && printed;
 }
 
 const cli_command cli_validate = {

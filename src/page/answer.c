@@ -23,13 +23,13 @@ static void add_cautions(GString *out, const pz_chapter *chapter, bool named) {
 static void add_features(const pz_writer *writer) {
     const pz_chapter *chapter = writer->chapter;
     g_autoptr(GArray) features = pz_chapter_features(chapter);
-    bool given = chapter->result && !chapter->result->searched;
-    given |= pz_chapter_options(chapter)->method == PZ_METHOD_NONE && !pz_chapter_options(chapter)->prefilter;
+    bool given = !pz_chapter_chose(chapter);
     GString *out = writer->out;
     pz_element(out, "h2", "%s",
-               given             ? "Features used"
-               : chapter->result ? "Best features"
-                                 : "Features chosen most often");
+               given                            ? "Features used"
+               : pz_chapter_is_partial(chapter) ? "Best features so far"
+               : chapter->result                ? "Best features"
+                                                : "Features chosen most often");
     g_string_append(out, "<ul class='features'>");
     for (guint at = 0; at < MIN(features->len, FEATURES_NAMED); at++) {
         int f = g_array_index(features, int, at);
@@ -80,22 +80,24 @@ static void add_selection_score(GString *out, const pz_chapter *chapter, double 
                    COUNT(chapter->result->table->cases), PERCENT(best->balanced_accuracy), PERCENT(majority));
     else
         pz_element(out, "p", "The mean over the splits' training parts.");
-    pz_element(out, "p class='note'", "It overstates accuracy, since the same cases chose the features.");
+    pz_element(out, "p class='note'", "%s",
+               pz_chapter_chose(chapter)
+                   ? "It overstates accuracy, since the same cases chose the features."
+                   : "It overstates accuracy if these cases chose the features or sigma.");
     g_string_append(out, "</div>");
 }
 
 static void add_arm_answers(const pz_writer *writer, double majority) {
     const pz_subject *subject = writer->subject;
     GString *out = writer->out;
-    pz_open_table(out, "Features, and the accuracy to expect on new cases",
-                  "arm|features chosen from all cases|>held-out accuracy|>approximate 95% interval|>held-out "
-                  "balanced");
+    pz_open_table(out, "Accuracy to expect on new cases",
+                  "arm|>features|>held-out accuracy|>approximate 95% interval|>held-out balanced");
     for (const pz_chapter *arm = subject->chapters; arm < subject->chapters + subject->count; arm++) {
         const pz_subset *best = pz_result_top(arm->result, 0);
         g_autofree char *interval = pz_interval_text(arm->validation->interval[PZ_ACCURACY]);
         pz_open_row(out);
         pz_element(out, "td class='chosen'", "%s", arm->name);
-        pz_features_cell(out, writer->table, best->features, best->size);
+        pz_figure_cell(out, "%s", COUNT(best->size));
         pz_element(out, "td class='n chosen'", "%s", PERCENT(arm->validation->measure[PZ_ACCURACY].mean));
         pz_figure_cell(out, "%s", interval);
         pz_figure_cell(out, "%s", PERCENT(arm->validation->measure[PZ_BALANCED_ACCURACY].mean));
@@ -105,6 +107,14 @@ static void add_arm_answers(const pz_writer *writer, double majority) {
                "All arms were tested on the same splits, by %s. Always naming the largest class gives %s. An "
                "arm that is picked for coming first here will do somewhat worse on new cases.",
                subject->chapters->validation->scheme.text, PERCENT(majority));
+    pz_open_table(out, "Features, chosen from all the cases", "arm|features");
+    for (const pz_chapter *arm = subject->chapters; arm < subject->chapters + subject->count; arm++) {
+        const pz_subset *best = pz_result_top(arm->result, 0);
+        pz_open_row(out);
+        pz_element(out, "td class='chosen'", "%s", arm->name);
+        pz_features_cell(out, writer->table, best->features, best->size);
+    }
+    pz_close_table(out);
 }
 
 void pz_add_answer(pz_writer *writer) {
@@ -114,6 +124,12 @@ void pz_add_answer(pz_writer *writer) {
     g_auto(pz_truth) truth = pz_calls_truth(&calls);
     double majority = pz_truth_majority_rate(&truth);
     GString *out = writer->out;
+    for (const pz_chapter *chapter = first; chapter < first + subject->count; chapter++)
+        if (pz_chapter_is_partial(chapter))
+            pz_element(
+                out, "p class='caution'",
+                "Partial result: the search was stopped after %s%% of the subsets. A better one may remain.",
+                NUMBER("%.2f", MIN(100 * chapter->result->covered, 99.99)));
     if (subject->count > 1) {
         add_arm_answers(writer, majority);
     } else {

@@ -43,7 +43,7 @@ static truth_layout layout_of(const pz_truth *truth, const pz_figure *figure) {
     double names = fmin(widest + 28, figure->width * (classes > PZ_CLASS_PENS ? 0.14 : 0.36));
     truth_layout layout = {.corner = {names + 12, figure->bottom + 42},
                            .cell = {fmin((figure->width - names - 76) / (classes + ties), 110),
-                                    classes > NARROW_CELLS ? 26 : 56},
+                                    classes > NARROW_CELLS ? 26 : 220.0 / classes},
                            .columns = classes + ties};
     for (int c = 0; c < classes; c++)
         layout.numbered |= pz_width_of(truth->table->class_name[c]) > layout.cell.x - 2;
@@ -134,8 +134,10 @@ static void draw_roc(const pz_plot *plot, const pz_calls *calls, const pz_truth 
 void pz_add_roc(pz_writer *writer, const pz_calls *calls) {
     bool two = writer->table->classes == 2;
     g_auto(pz_truth) truth = pz_calls_truth(calls);
-    pz_figure figure =
-        pz_figure_new(PZ_NARROW, calls->held_out ? "ROC, held out" : "ROC of the selection (optimistic)");
+    bool alone = writer->table->classes > NARROW_CELLS; /* the truth table leaves it no room */
+    pz_figure figure = pz_figure_new(alone ? PZ_WIDE : PZ_NARROW,
+                                     calls->held_out ? "ROC, held out" : "ROC of the selection (optimistic)");
+    figure.aside = alone;
     pz_plot plot = pz_plot_new(&figure, (pz_ruler){"100 − specificity (%)", 0, 1, .percent = true},
                                (pz_ruler){"Sensitivity (%)", 0, 1, .percent = true}, 300);
     pz_plot_segment(&plot, &pz_guide_pen, (pz_point){0, 0}, (pz_point){1, 1});
@@ -198,10 +200,10 @@ void pz_add_misclassified(pz_writer *writer, const pz_calls *calls) {
     }
     g_array_sort(misses, worse_first);
     guint shown = MIN(misses->len, CASES_SHOWN);
-    g_autofree char *caption = g_strdup_printf("%s: %u of the %s ever wrong",
-                                               calls->held_out ? "Cases most often misclassified"
-                                                               : "Cases misclassified in the selection",
-                                               shown, COUNT(misses->len));
+    g_autofree char *caption = g_strdup_printf(
+        "%s (%s%s in all)",
+        calls->held_out ? "Cases most often misclassified" : "Cases misclassified in the selection",
+        shown < misses->len ? "the worst, of " : "", COUNT(misses->len));
     pz_open_table(out, caption, table->case_id ? ">case|identifier" : ">case");
     pz_add_titles(out, "class|taken for|>times wrong|>score of own class");
     for (const miss *one = (const miss *)misses->data; shown-- > 0; one++) {

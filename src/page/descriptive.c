@@ -4,7 +4,7 @@
 #include "page/parts.h"
 #include "report/result.h"
 
-enum { MOST_FEATURES = 12, MOST_OUTLIERS = 100, MOST_MARKS = 2000, MOST_TESTS = 300, MOST_MEDIANS = 6 };
+enum { MOST_FEATURES = 12, MOST_OUTLIERS = 100, MOST_MARKS = 2000, MOST_TESTS = 300, MOST_MEDIANS = 3 };
 
 /* A flag for each of the table's features that one of the chapters chose. */
 static bool *chosen_in(const pz_writer *writer, const pz_chapter *chapters, int count) {
@@ -65,8 +65,8 @@ static void draw_boxes(const pz_writer *writer, pz_figure *figure, pz_point corn
             pz_ruler_cover(&x, box[k].value[at]);
     }
     g_string_append(figure->body, "<g class='panel'>");
-    pz_figure_text(figure, (pz_point){corner.x + width - 20, corner.y + 12},
-                   "text-anchor='end' font-style='italic'", width - 32, writer->table->feature_name[feature]);
+    pz_figure_text(figure, (pz_point){corner.x + width - 20, corner.y + 12}, "text-anchor='end'", width - 32,
+                   writer->table->feature_name[feature]);
     pz_plot plot = pz_plot_at(figure, (pz_point){corner.x, corner.y + 24}, width, x,
                               (pz_ruler){.high = writer->class_count - 1, .names = names}, PZ_ROW);
     for (int k = 0; k < writer->class_count; k++) {
@@ -80,11 +80,11 @@ static void draw_boxes(const pz_writer *writer, pz_figure *figure, pz_point corn
 void pz_add_boxes(pz_writer *writer) {
     shortlist list = shortlist_of(writer);
     /* With more, the figure would not fit a sheet of paper. */
-    int count = MIN(list.count, writer->class_count > MOST_MEDIANS ? MOST_FEATURES / 2 : MOST_FEATURES);
+    int count = MIN(list.count, writer->class_count > PZ_CLASS_PENS / 3 ? MOST_FEATURES / 2 : MOST_FEATURES);
     pz_figure figure = pz_figure_new(PZ_WIDE, "Feature values by class (descriptive)");
     pz_point corner = {0};
     for (int q = 0; q < count; q++) {
-        corner = q % 2 ? (pz_point){PZ_WIDE / 2.0, corner.y} : (pz_point){0, figure.bottom};
+        corner = q % 2 ? (pz_point){PZ_WIDE / 2.0, corner.y} : (pz_point){0, figure.bottom + (q ? 10 : 0)};
         draw_boxes(writer, &figure, corner, count > 1 ? PZ_WIDE / 2.0 : PZ_WIDE, list.feature[q]);
     }
     pz_writer_figure(writer, &figure, PZ_FILE_BOXES,
@@ -214,8 +214,10 @@ void pz_add_rank_tests(pz_writer *writer) {
                       : "");
     pz_open_table(out, two ? "Wilcoxon rank-sum tests (descriptive)" : "Kruskal–Wallis tests (descriptive)",
                   "feature");
-    for (int c = 0; c < medians; c++)
-        pz_element(out, "th class='n name'", "median, %s", table->class_name[c]);
+    for (int c = 0; c < medians; c++) {
+        g_autofree char *name = pz_shortened(table->class_name[c], 140);
+        pz_element(out, "th class='n'", "median, %s", name);
+    }
     pz_add_titles(out, two ? ">U|>separation|>p|>q" : ">H|>separation|>p|>q");
     size_t shown = 0;
     for (size_t rank = 0; rank < table->features; rank++) {

@@ -87,7 +87,7 @@ void pz_add_splits(pz_writer *writer) {
 
 void pz_add_times_chosen(pz_writer *writer) {
     const pz_validation *validation = writer->chapter->validation;
-    if (validation->options->method == PZ_METHOD_NONE && !validation->options->prefilter)
+    if (!pz_chapter_chose(writer->chapter))
         return;
     g_autoptr(GArray) favourites = pz_validation_favourites(validation);
     int count = (int)MIN(favourites->len, FEATURES_DRAWN);
@@ -103,9 +103,10 @@ void pz_add_times_chosen(pz_writer *writer) {
         pz_plot_bar(&plot, &pz_held_out_pen, row, 0, share);
         pz_plot_label(&plot, (pz_point){share, row}, COUNT(times));
     }
-    pz_writer_figure(
-        writer, &figure, PZ_FILE_TIMES_CHOSEN,
-        "The commonest %d of the %s chosen in any of the %s splits. Features that carry the same "
-        "information take turns, so a rare one need not be useless.",
-        count, COUNT(favourites->len), COUNT(validation->split_count));
+    pz_writer_figure(writer, &figure, PZ_FILE_TIMES_CHOSEN,
+                     "%s feature%s chosen in any of the %s split%s%s. Features that carry the same "
+                     "information take turns, so a rare one need not be useless.",
+                     COUNT(favourites->len), favourites->len > 1 ? "s were" : " was",
+                     COUNT(validation->split_count), PLURAL(validation->split_count),
+                     favourites->len > FEATURES_DRAWN ? "; these are the commonest" : "");
 }

@@ -3,20 +3,20 @@
 
 #include "page/parts.h"
 
-enum { CLASSES_NAMED = 30, LONGEST_NOTICE = 4000 };
+enum { CLASSES_NAMED = 30 };
 
-char *pz_source_names(const pz_table *table) {
-    g_auto(GStrv) names = g_strsplit(table->source, " + ", -1);
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = *name;
-        *name = g_path_get_basename(path);
-    }
-    return g_strjoinv(" + ", names);
+char *pz_without_folders(const pz_table *table, const char *text) {
+    g_auto(GStrv) paths = g_strsplit(table->source, " + ", -1);
+    GString *out = g_string_new(text);
+    for (char **path = paths; *path; path++)
+        if (strchr(*path, '/'))
+            g_string_replace(out, *path, strrchr(*path, '/') + 1, 0);
+    return g_string_free(out, FALSE);
 }
 
 static void say_table(const pz_writer *writer) {
     const pz_table *table = writer->table;
-    g_autofree char *source = pz_source_names(table);
+    g_autofree char *source = pz_without_folders(table, table->source);
     GString *out = writer->out;
     pz_say(out, "The data (%s) were %s cases with %s feature%s, in %d classes", source, COUNT(table->cases),
            COUNT(table->features), PLURAL(table->features), table->classes);
@@ -86,7 +86,10 @@ static void say_design(const pz_writer *writer, const pz_chapter *chapter) {
            options->metric == PZ_METRIC_BALANCED ? "balanced " : "");
     say_classifier(out, options);
     pz_say(out, "; a tie counted as an error. ");
-    if (result && result->plan.subsets > 1)
+    if (pz_chapter_is_partial(chapter))
+        pz_say(out, "The search was stopped before it had scored all %s subsets, so its result is partial. ",
+               COUNT(result->plan.subsets));
+    else if (result && result->plan.subsets > 1)
         pz_say(out, "On all cases, %s subsets were scored in %s. ", COUNT(result->plan.subsets),
                pz_duration_text(result->seconds).text);
     if (result && options->sigmas && options->classifier == PZ_CLASSIFIER_PNN)
@@ -158,7 +161,7 @@ void pz_add_methods(pz_writer *writer) {
     }
     const char *notice = NULL;
     for (size_t index = 0; (notice = pz_table_notice(writer->table, index)); index++) {
-        g_autofree char *shown = pz_shortened(notice, LONGEST_NOTICE);
+        g_autofree char *shown = pz_without_folders(writer->table, notice);
         pz_element(out, "p class='note'", "%s%s", index ? "" : "On reading the data: ", shown);
     }
 }

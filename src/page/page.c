@@ -36,6 +36,9 @@ void pz_writer_figure(pz_writer *writer, pz_figure *figure, pz_page_file file, c
     va_start(arguments, format);
     g_autofree char *caption = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (pz_chapter_is_partial(writer->chapter))
+        pz_figure_text(figure, (pz_point){figure->width - 12, 14}, "text-anchor='end' font-style='italic'",
+                       PZ_WIDE, "partial search");
     char *svg = pz_figure_finish(figure);
     g_string_append_printf(writer->out, "<figure%s>%s<figcaption><b>Figure %d.</b> ",
                            figure->width < PZ_WIDE ? " class='narrow'" : "", svg, ++writer->figures);
@@ -50,6 +53,16 @@ const char *pz_classes_left_out(const pz_writer *writer) {
 
 const pz_options *pz_chapter_options(const pz_chapter *chapter) {
     return chapter->validation ? chapter->validation->options : chapter->result->options;
+}
+
+bool pz_chapter_chose(const pz_chapter *chapter) {
+    const pz_options *options = pz_chapter_options(chapter);
+    return (options->method != PZ_METHOD_NONE || options->prefilter) &&
+           (!chapter->result || chapter->result->searched);
+}
+
+bool pz_chapter_is_partial(const pz_chapter *chapter) {
+    return chapter->result && chapter->result->covered < 1;
 }
 
 pz_calls pz_chapter_calls(const pz_chapter *chapter, bool held_out) {
@@ -116,8 +129,11 @@ static void add_held_out(pz_writer *writer) {
 static void add_selection(pz_writer *writer) {
     pz_calls calls = pz_chapter_calls(writer->chapter, false);
     open_section(writer->out, "selection", "Selection scores: not an accuracy to expect",
-                 "The same cases chose the features and score them, so every number in this section "
-                 "overstates accuracy on new cases. Use them to compare subsets.");
+                 pz_chapter_chose(writer->chapter)
+                     ? "The same cases chose the features and score them, so the numbers in this section "
+                       "overstate accuracy on new cases. Use them to compare subsets."
+                     : "These features were given. If these cases chose them, or sigma, the numbers in this "
+                       "section overstate accuracy on new cases.");
     pz_add_curves(writer);
     pz_add_truth(writer, &calls);
     pz_add_roc(writer, &calls);
@@ -136,10 +152,11 @@ static void add_chapter(pz_writer *writer) {
     if (chapter->result)
         add_selection(writer);
     open_section(writer->out, "descriptive",
-                 chapter->result ? "Descriptive: the chosen features"
-                                 : "Descriptive: the features chosen most often",
-                 "All cases are shown, and these features were picked for telling them apart, so the classes "
-                 "look better separated than new cases will be.");
+                 chapter->result || !pz_chapter_chose(chapter)
+                     ? "Descriptive: the features used"
+                     : "Descriptive: the features chosen most often",
+                 "No case is held out here. Features that were picked, and a map that was fitted, for "
+                 "telling these cases apart make the classes look better separated than new cases will be.");
     pz_add_boxes(writer);
     pz_add_map(writer);
     close_section(writer->out);
@@ -147,7 +164,7 @@ static void add_chapter(pz_writer *writer) {
 
 static void add_head(pz_writer *writer) {
     const pz_table *table = writer->table;
-    g_autofree char *source = pz_source_names(table);
+    g_autofree char *source = pz_without_folders(table, table->source);
     GString *out = writer->out;
     g_string_append(out, "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'/>\n"
                          "<meta http-equiv='Content-Security-Policy' "
@@ -180,10 +197,9 @@ static void add_body(pz_writer *writer) {
     pz_add_methods(writer);
     pz_add_devices(writer);
     close_section(out);
-    open_section(
-        out, "descriptive", "Descriptive: each feature alone",
-        "These tests describe the table and chose nothing. A feature can fail its test and still help "
-        "in a subset, and a chosen feature's p is too small for having been chosen.");
+    open_section(out, "descriptive", "Descriptive: each feature alone",
+                 "These tests only describe the table. A feature can fail its test and still help in a "
+                 "subset, and a chosen feature's p is too small for having been chosen.");
     pz_add_rank_tests(writer);
     close_section(out);
     pz_element(out, "p class='note'", "Made by Parzen %s, a research tool and not a medical device.",

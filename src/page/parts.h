@@ -47,6 +47,9 @@ void pz_writer_figure(pz_writer *writer, pz_figure *figure, pz_page_file file, c
 const char *pz_classes_left_out(const pz_writer *writer);
 
 const pz_options *pz_chapter_options(const pz_chapter *chapter);
+/* False where the features were given. */
+bool pz_chapter_chose(const pz_chapter *chapter);
+bool pz_chapter_is_partial(const pz_chapter *chapter);
 /* Held out, or else as the winner of the search classified them. */
 pz_calls pz_chapter_calls(const pz_chapter *chapter, bool held_out);
 pz_truth pz_calls_truth(const pz_calls *calls);
@@ -73,8 +76,8 @@ void pz_add_rank_tests(pz_writer *writer);
 
 void pz_add_methods(pz_writer *writer);
 void pz_add_devices(pz_writer *writer);
-/* The names of the table's files, without their folders. Free it with g_free. */
-char *pz_source_names(const pz_table *table);
+/* The text with the table's files named without their folders. Free it with g_free. */
+char *pz_without_folders(const pz_table *table, const char *text);
 
 extern const char pz_page_style[];
 

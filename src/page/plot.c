@@ -56,7 +56,7 @@ pz_figure pz_figure_new(double width, const char *title) {
 }
 
 char *pz_figure_finish(pz_figure *figure) {
-    double legend = figure->legend->len ? figure->key.y + LINE + 4 : 0;
+    double legend = figure->legend->len && !figure->aside ? figure->key.y + LINE + 4 : 0;
     int width = (int)figure->width, height = (int)(figure->bottom + legend + 6);
     GString *out = g_string_new(PZ_SVG_START);
     g_string_append_printf(out,
@@ -67,8 +67,8 @@ char *pz_figure_finish(pz_figure *figure) {
     g_string_append_printf(out,
                            "\n<path d='M0 0H%dV%dH0z' fill='white'/>\n%s<g class='legend' "
                            "transform='translate(%d %s)'>\n%s</g></svg>\n",
-                           width, height, figure->body->str, MARGIN, PIXELS(figure->bottom + 14),
-                           figure->legend->str);
+                           width, height, figure->body->str, MARGIN + (figure->aside ? width / 2 : 0),
+                           PIXELS(figure->aside ? 40 : figure->bottom + 14), figure->legend->str);
     g_string_free(figure->body, TRUE);
     g_string_free(figure->legend, TRUE);
     return g_string_free(out, FALSE);
@@ -114,10 +114,11 @@ static void draw_line(GString *out, const pz_pen *pen, const pz_point *pixels, s
 }
 
 void pz_figure_key(pz_figure *figure, const pz_pen *pen, unsigned kind, const char *name, const char *after) {
-    double room = figure->width - 2 * MARGIN, sample = kind & PZ_KEY_LINE ? KEY_WIDTH : KEY_WIDTH / 2.0;
+    double room = figure->width / (1 + figure->aside) - 2 * MARGIN;
+    double sample = kind & PZ_KEY_LINE ? KEY_WIDTH : KEY_WIDTH / 2.0;
     g_autofree char *shown = pz_shortened(name, room - sample - pz_width_of(after));
     double width = sample + pz_width_of(shown) + pz_width_of(after);
-    if (figure->key.x > 0 && figure->key.x + width > room)
+    if (figure->key.x > 0 && (figure->aside || figure->key.x + width > room))
         figure->key = (pz_point){0, figure->key.y + LINE};
     pz_point at = figure->key;
     if (kind & PZ_KEY_LINE)
@@ -181,7 +182,7 @@ static void draw_tick(const pz_plot *plot, bool across, double value, const char
 
 static void draw_ticks(const pz_plot *plot, bool across) {
     const pz_ruler *ruler = across ? &plot->x : &plot->y;
-    double step = step_of(ruler, across ? fmin(plot->width / 45, 12) : plot->height / 32);
+    double step = step_of(ruler, across ? CLAMP(plot->width / 45, 6, 12) : plot->height / 32);
     double widest = fmax(pz_width_of(tick_text(ruler, step * ceil(ruler->low / step), step).text),
                          pz_width_of(tick_text(ruler, step * floor(ruler->high / step), step).text));
     if (across)
@@ -198,7 +199,7 @@ pz_plot pz_plot_at(pz_figure *figure, pz_point corner, double width, pz_ruler x,
     int rows = y.names ? (int)y.high + 1 : 0;
     double names = 0;
     for (int row = 0; row < rows; row++)
-        names = fmin(fmax(names, pz_width_of(y.names[row])), 0.42 * width);
+        names = fmin(fmax(names, pz_width_of(y.names[row])), (width < PZ_WIDE ? 0.33 : 0.5) * width);
     double gutter = rows ? MARGIN + names + 6 : y.bare ? 32 : 56;
     pz_plot plot = {figure,
                     widened(x),
@@ -229,7 +230,8 @@ pz_plot pz_plot_at(pz_figure *figure, pz_point corner, double width, pz_ruler x,
 }
 
 pz_plot pz_plot_new(pz_figure *figure, pz_ruler x, pz_ruler y, double height) {
-    return pz_plot_at(figure, (pz_point){0, figure->bottom}, figure->width, x, y, height);
+    return pz_plot_at(figure, (pz_point){0, figure->bottom}, figure->width / (1 + figure->aside), x, y,
+                      height);
 }
 
 static void draw(const pz_plot *plot, const pz_pen *pen, const pz_point *points, size_t count,

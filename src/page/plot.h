@@ -1,4 +1,4 @@
-/* SVG figures: a title, one or more framed plots, and a legend below. Lengths are in pixels. */
+/* SVG figures: a title, one or more framed plots, and a legend. Lengths are in pixels. */
 #ifndef PZ_PAGE_PLOT_H
 #define PZ_PAGE_PLOT_H
 
@@ -31,6 +31,7 @@ typedef struct {
     const char *title;
     double width, bottom; /* of all that has been drawn */
     pz_point key;         /* where the legend's next entry goes */
+    bool aside;           /* the plot takes the left half, and the legend the right */
 } pz_figure;
 
 typedef struct {

@@ -25,10 +25,12 @@ static void add_curve(pz_writer *writer, const GArray *list, bool by_size) {
         for (int k = 0; k <= writer->class_count; k++)
             pz_ruler_cover(&y, score_of(writer, &subsets[s], k));
     }
-    bool paired = writer->chapter->result->best_by_sigma->len || writer->table->classes > 4;
+    bool paired = writer->chapter->result->best_by_sigma->len &&
+                  writer->chapter->result->options->method != PZ_METHOD_NONE;
     pz_figure figure = pz_figure_new(paired ? PZ_NARROW : PZ_WIDE,
                                      by_size ? "Selection score by subset size" : "Selection score by sigma");
-    pz_plot plot = pz_plot_new(&figure, x, y, paired ? 300 : 200);
+    figure.aside = !paired;
+    pz_plot plot = pz_plot_new(&figure, x, y, 260);
     g_autofree pz_point *points = g_new(pz_point, list->len);
     for (int k = 0; k <= writer->class_count; k++) {
         const pz_pen *pen = k < writer->class_count ? &pz_class_pens[k] : &pz_overall_pen;
