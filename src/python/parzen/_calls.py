@@ -22,9 +22,10 @@ from ._library import library as c
 T = TypeVar("T")
 
 # Notices that begin so report work going as planned. Any other is a warning.
-_ROUTINE = ("Searching ", "Selection score:", "Keeping a checkpoint", "Resuming from", "Saved to ")
+_ROUTINE = ("Searching ", "Selection score:", "Keeping a checkpoint", "Resuming ", "Saved to ", "Stopped ")
 _SECONDS_BETWEEN_LINES = 5
-_SECONDS_TO_STOP = 1
+_SECONDS_TO_HEAR = 1
+_SECONDS_TO_STOP = 10  # which includes saving a checkpoint
 # What stands in Python for the options that concern a table's file.
 _IN_PYTHON = {
     "--group none": "groups=None",
@@ -110,7 +111,7 @@ class Model(Handle):
 class _Watcher:
     def __init__(self, verbose: int) -> None:
         self.verbose = verbose
-        self.stopped = False
+        self.stopped = self.heard = False
         self.troubles: list[str] = []
         self.next_line = _SECONDS_BETWEEN_LINES
 
@@ -129,7 +130,8 @@ class _Watcher:
             self.next_line = now.seconds + _SECONDS_BETWEEN_LINES
             parts = [f"{now.done / now.total:.1%} after {now.seconds:.0f} s", _sentence(now.remark)]
             self.say(", ".join(filter(None, parts)))
-        return not self.stopped
+        self.heard = self.stopped
+        return not self.heard
 
 
 def _watch(work: Callable[[_library.Observer], T], verbose: int) -> T:
@@ -155,7 +157,8 @@ def _watch(work: Callable[[_library.Observer], T], verbose: int) -> T:
         result = outcome.result()
     finally:
         watcher.stopped = True
-        wait([outcome], _SECONDS_TO_STOP)
+        wait([outcome], _SECONDS_TO_HEAR)
+        wait([outcome], _SECONDS_TO_STOP if watcher.heard else 0)
     for trouble in watcher.troubles:
         warnings.warn(trouble, ParzenWarning, stacklevel=4)
     return result
