@@ -6,15 +6,10 @@
 
 enum { MOST_FEATURES = 12, MOST_OUTLIERS = 100, MOST_MARKS = 2000, MOST_TESTS = 300, MOST_MEDIANS = 3 };
 
-/* A flag for each of the table's features that one of the chapters chose. */
-static bool *chosen_in(const pz_writer *writer, const pz_chapter *chapters, int count) {
-    bool *chosen = g_new0(bool, writer->table->features);
-    for (const pz_chapter *chapter = chapters; chapter < chapters + count; chapter++) {
-        g_autoptr(GArray) features = pz_chapter_features(chapter);
-        for (guint at = 0; at < features->len; at++)
-            chosen[g_array_index(features, int, at)] = true;
-    }
-    return chosen;
+static void flag_features(const pz_chapter *chapter, bool *flag) {
+    g_autoptr(GArray) features = pz_chapter_features(chapter);
+    for (guint at = 0; at < features->len; at++)
+        flag[g_array_index(features, int, at)] = true;
 }
 
 typedef struct {
@@ -23,7 +18,8 @@ typedef struct {
 } shortlist;
 
 static shortlist shortlist_of(const pz_writer *writer) {
-    g_autofree bool *chosen = chosen_in(writer, writer->chapter, 1);
+    g_autofree bool *chosen = g_new0(bool, writer->table->features);
+    flag_features(writer->chapter, chosen);
     shortlist list = {0};
     for (const pz_ranked *one = writer->ranked; one < writer->ranked + writer->table->features; one++)
         if (chosen[one->feature] && list.chosen++ < MOST_FEATURES)
@@ -112,7 +108,7 @@ static void draw_map(const pz_writer *writer, pz_figure *figure, const pz_point 
         pz_ruler_cover(&x, at.x);
         pz_ruler_cover(&y, at.y);
     }
-    pz_plot plot = pz_plot_new(figure, x, y, classes == 2 ? 240 : 520);
+    pz_plot plot = pz_plot_new(figure, x, y, classes == 2 ? 240 : 440);
     if (classes == 2)
         pz_plot_segment(&plot, &pz_guide_pen, (pz_point){0.5, plot.y.low}, (pz_point){0.5, plot.y.high});
     g_autofree pz_point *own = g_new(pz_point, cases);
@@ -183,7 +179,7 @@ static char *tests_csv(const pz_writer *writer, const bool *chosen) {
 static void add_test(const pz_writer *writer, const pz_ranked *one, bool chosen, int medians) {
     GString *out = writer->out;
     pz_open_row(out);
-    pz_element(out, chosen ? "td class='chosen'" : "td", "%s%s", chosen ? "• " : "",
+    pz_element(out, chosen ? "td class='name chosen'" : "td class='name'", "%s%s", chosen ? "• " : "",
                writer->table->feature_name[one->feature]);
     for (int c = 0; c < medians; c++) {
         pz_quartiles box = pz_quartiles_of(writer->table, one->feature, c);
@@ -200,7 +196,10 @@ static void add_test(const pz_writer *writer, const pz_ranked *one, bool chosen,
 
 void pz_add_rank_tests(pz_writer *writer) {
     const pz_table *table = writer->table;
-    g_autofree bool *chosen = chosen_in(writer, writer->subject->chapters, writer->subject->count);
+    g_autofree bool *chosen = g_new0(bool, table->features);
+    for (int at = 0; at < writer->subject->count; at++)
+        if (pz_chapter_chose(&writer->subject->chapters[at]))
+            flag_features(&writer->subject->chapters[at], chosen);
     bool two = table->classes == 2;
     int medians = table->classes <= MOST_MEDIANS ? table->classes : 0;
     GString *out = writer->out;
@@ -222,7 +221,7 @@ void pz_add_rank_tests(pz_writer *writer) {
     size_t shown = 0;
     for (size_t rank = 0; rank < table->features; rank++) {
         const pz_ranked *one = &writer->ranked[rank];
-        if (rank < MOST_TESTS || (chosen[one->feature] && shown < 2 * MOST_TESTS)) {
+        if (rank < MOST_TESTS || (chosen[one->feature] && shown < 2 * (size_t)MOST_TESTS)) {
             add_test(writer, one, chosen[one->feature], medians);
             shown++;
         }

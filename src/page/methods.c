@@ -115,6 +115,20 @@ static void say_validation(const pz_writer *writer, const pz_validation *validat
                COUNT(scheme->permutations));
 }
 
+/* False for the settings of another classifier, or of a prefilter that is not there. */
+static bool matters(const char *name, const pz_options *options) {
+    int kind = options->classifier;
+    if (g_str_has_suffix(name, "-weight") || strcmp(name, "prefilter") == 0)
+        return options->prefilter;
+    if (strcmp(name, "sigma") == 0)
+        return kind == PZ_CLASSIFIER_PNN;
+    if (strcmp(name, "neighbours") == 0)
+        return kind == PZ_CLASSIFIER_KNN;
+    if (strcmp(name, "ridge") == 0)
+        return kind == PZ_CLASSIFIER_LDA || kind == PZ_CLASSIFIER_BAYES;
+    return kind == PZ_CLASSIFIER_SVM || (strcmp(name, "kernel") != 0 && strcmp(name, "degree") != 0);
+}
+
 /* With the limits that followed from the table spelled out. Paths are left out, as the page may be shared. */
 static void add_options(const pz_writer *writer, const pz_chapter *chapter) {
     pz_options options = *pz_chapter_options(chapter);
@@ -130,7 +144,8 @@ static void add_options(const pz_writer *writer, const pz_chapter *chapter) {
     GString *out = g_string_append(writer->out, "<code>");
     const pz_option *option = NULL;
     for (size_t index = 0; (option = pz_option_at(index)); index++) {
-        bool wanted = option->topic & topics && pz_option_kind(option->name) != PZ_VALUE_PATH;
+        bool wanted = option->topic & topics && pz_option_kind(option->name) != PZ_VALUE_PATH &&
+                      matters(option->name, &options);
         g_autofree char *value = wanted ? pz_options_get(&options, option->name) : NULL;
         if (!value || (!option->value && strcmp(value, "false") == 0))
             continue;

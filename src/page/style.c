@@ -28,7 +28,7 @@ const char pz_page_style[] =
     "caption{text-align:left;font-weight:bold;padding-bottom:.3em}tr{break-inside:avoid}\n"
     "th,td{text-align:left;vertical-align:top;padding:2px 7px;border-bottom:1px solid #ddd}\n"
     "th{vertical-align:bottom;border-bottom:1.5px solid #555;overflow-wrap:normal}\n"
-    "td{min-width:7em}\n"
+    "td{min-width:7em}td.name{word-break:break-all}\n"
     ".n{text-align:right}td.n{white-space:nowrap;min-width:0}td.chosen{font-weight:bold}\n"
 
     "code{display:block;font-size:.85em;background:#f6f6f6;padding:.5em .7em;break-inside:avoid}\n"

@@ -1,0 +1,8 @@
+# The figures' numbers are compared with scipy and scikit-learn, and are reported skipped without them.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+foreach(name pages figures)
+  add_test(NAME page_${name} COMMAND Python3::Interpreter -B ${name}.py -v
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(page_${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "PARZEN=$<TARGET_FILE:parzen>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endforeach()
