@@ -65,7 +65,9 @@ def plot(seconds: dict[str, list[list[float]]], path: str) -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "parzen"})
     figure, panels = plt.subplots(1, len(SERIES), figsize=(10, 3.4), sharey=True, layout="constrained")
     for panel, (varied, points) in zip(panels, SERIES.items(), strict=True):
-        for times, (name, (colour, marker)) in zip(np.transpose(seconds[varied]), METHODS.items(), strict=True):
+        for times, (name, (colour, marker)) in zip(
+            np.transpose(seconds[varied]), METHODS.items(), strict=True
+        ):
             panel.semilogy([point[0] for point in points], times, marker=marker, color=colour, label=name)
         panel.set_xlabel(varied)
     panels[0].set_ylabel("seconds")
@@ -92,7 +94,9 @@ def main(program: str, picture: str, *extra: str) -> None:
                 plain = subsets / published_rate(library, x, y, largest, sigma)
                 slow = subsets / mlxtend_rate(x, y, largest, sigma)
                 seconds.setdefault(varied, []).append([slow, plain, run.seconds])
-                print(f"| {value} | {subsets:,} | {run.seconds:.3f} | {plain:,.1f} | {slow:,.0f} |", flush=True)
+                print(
+                    f"| {value} | {subsets:,} | {run.seconds:.3f} | {plain:,.1f} | {slow:,.0f} |", flush=True
+                )
     plot(seconds, picture)
 
 

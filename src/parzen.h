@@ -204,6 +204,9 @@ typedef struct pz_tally pz_tally;
  * all. The path "-" is standard input or output. Returns the counts, with a truth table if it has labels. */
 pz_tally *pz_predict_file(pz_predictor *predictor, const char *path, const char *output,
                           const pz_observer *observer, pz_error *error);
+/* pz_predict_file for one table or more. Several are joined in memory, as pz_table_read joins them. */
+pz_tally *pz_predict_files(pz_predictor *predictor, const char *const *paths, size_t count,
+                           const char *output, const pz_observer *observer, pz_error *error);
 char *pz_tally_report(const pz_tally *tally, pz_format format);
 void pz_tally_free(pz_tally *tally);
 

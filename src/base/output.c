@@ -27,7 +27,11 @@ bool pz_same_file(const char *left, const char *right) {
 }
 
 bool pz_output_check(const char *path, const char *input, pz_error *error) {
-    if (strcmp(path, "-") == 0 || is_stream(path))
+    bool standard = strcmp(path, "-") == 0;
+    if (standard && g_file_test("/dev/stdout", G_FILE_TEST_IS_REGULAR) && pz_same_file("/dev/stdout", input))
+        return pz_fail(error, PZ_BAD_INPUT, "standard output goes to the input %s; write somewhere else",
+                       input);
+    if (standard || is_stream(path))
         return true;
     if (pz_same_file(path, input))
         return pz_fail(error, PZ_BAD_INPUT, "%s is one of the inputs; write somewhere else", path);

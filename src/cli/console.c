@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/grid.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "cli/cli.h"
 
@@ -93,9 +94,12 @@ static bool show_progress(void *context, const pz_progress *progress) {
 
 void cli_console_end(cli_console *console, bool delivered) {
     cli_console_clear(console);
-    if (console->spent_checkpoint && delivered)
+    /* The result may have been written in its very place. */
+    g_autofree char *identity = pz_file_identity(console->spent_checkpoint);
+    if (delivered && identity && g_strcmp0(identity, console->spent_identity) == 0)
         unlink(console->spent_checkpoint);
     g_clear_pointer(&console->spent_checkpoint, g_free);
+    g_clear_pointer(&console->spent_identity, g_free);
 }
 
 /* An earlier one has served by now. */
@@ -103,6 +107,7 @@ static void note_spent(void *context, const char *checkpoint) {
     cli_console *console = context;
     cli_console_end(console, g_strcmp0(console->spent_checkpoint, checkpoint) != 0);
     console->spent_checkpoint = g_strdup(checkpoint);
+    console->spent_identity = pz_file_identity(checkpoint);
 }
 
 static void print_partial(void *context, const pz_result *partial) {

@@ -10,7 +10,7 @@ typedef struct {
     bool bar_shown, catching;
     double next_line;  /* seconds */
     pz_progress first; /* rates count from here, as a resumed run begins part done */
-    char *spent_checkpoint;
+    char *spent_checkpoint, *spent_identity;
 } cli_console;
 
 /* From the first report of progress on, Ctrl-C and SIGTERM make the observer stop the work. */

@@ -4,7 +4,6 @@
 #include "base/observer.h"
 #include "base/output.h"
 #include "cli/cli.h"
-#include "model/model.h"
 
 static void mention_unused(const cli_call *call) {
     static const char *const unused[] = {"classes", "group", "ignore", "as-feature", "fold-column", NULL};

@@ -1,23 +1,12 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/options.h"
 #include "base/output.h"
 #include "cli/cli.h"
-
-/* Neither file need exist yet. */
-static bool same_place(const char *left, const char *right) {
-    g_autofree char *left_folder = g_path_get_dirname(left), *right_folder = g_path_get_dirname(right);
-    g_autofree char *left_name = g_path_get_basename(left), *right_name = g_path_get_basename(right);
-    return strcmp(left_name, right_name) == 0 && pz_same_file(left_folder, right_folder);
-}
 
 static bool run(const cli_call *call, pz_error *error) {
     if (!call->output || strcmp(call->output, "-") == 0)
         return pz_fail(error, PZ_BAD_INPUT, "name the model's file: parzen train TABLE -o MODEL");
-    if (call->options->checkpoint && same_place(call->options->checkpoint, call->output))
-        return pz_fail(error, PZ_BAD_INPUT,
-                       "--checkpoint and -o need different files, as a finished run removes its checkpoint");
     for (size_t a = 0; a < call->count; a++)
         if (!pz_output_check(call->output, call->arguments[a], error))
             return false;

@@ -18,8 +18,4 @@ pz_model *pz_model_new(const pz_table *table, const int *features, size_t count,
 /* NULL when the model was not validated. */
 const pz_validated *pz_model_validated(const pz_model *model);
 
-/* pz_predict_file for one table or more. Several are joined in memory, as pz_table_read joins them. */
-pz_tally *pz_predict_files(pz_predictor *predictor, const char *const *paths, size_t count,
-                           const char *output, const pz_observer *observer, pz_error *error);
-
 #endif

@@ -40,14 +40,44 @@ int pz_compare_doubles(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* Hoare's selection. Afterwards no value before `rank` is larger than the one there, and none after is
+ * smaller. If the pivots are poor for too long, sorting bounds the time. */
+static void select_rank(double *values, ptrdiff_t count, ptrdiff_t rank) {
+    ptrdiff_t low = 0, high = count - 1;
+    for (int round = 0; low < high && round < 64; round++) {
+        double pivot = values[rank];
+        ptrdiff_t i = low, j = high;
+        while (i <= j) {
+            while (values[i] < pivot)
+                i++;
+            while (values[j] > pivot)
+                j--;
+            if (i <= j) {
+                double moved = values[i];
+                values[i++] = values[j];
+                values[j--] = moved;
+            }
+        }
+        low = j < rank ? i : low;
+        high = rank < i ? j : high;
+    }
+    if (low < high)
+        qsort(values + low, high - low + 1, sizeof *values, pz_compare_doubles);
+}
+
 double pz_median(const double *column, size_t cases) {
-    g_autofree double *sorted = g_new(double, cases + 1);
+    g_autofree double *present = g_new(double, cases + 1);
     size_t count = 0;
     for (size_t i = 0; i < cases; i++)
         if (!isnan(column[i]))
-            sorted[count++] = column[i];
-    qsort(sorted, count, sizeof *sorted, pz_compare_doubles);
-    return count ? sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2 : 0;
+            present[count++] = column[i];
+    if (!count)
+        return 0;
+    select_rank(present, (ptrdiff_t)count, (ptrdiff_t)count / 2);
+    double below = present[(count - 1) / 2];
+    for (size_t i = 0; i < count / 2; i++)
+        below = MAX(below, present[i]);
+    return below / 2 + present[count / 2] / 2;
 }
 
 /* Sorts a column into `sorted`, with the median in place of missing values. */

@@ -273,10 +273,16 @@ static char find_mark(const sample *rows, const sample_row *first) {
     return points ? '.' : '\0';
 }
 
+/* Such as "1.5,,": a full row that has only numbers and gaps where the data has numbers. */
+static bool is_sparse_case(const sample *rows, const sample_row *row) {
+    return row->record.count == rows->model->record.count && count_in_numeric_columns(rows, row, NUMBER) &&
+           !count_in_numeric_columns(rows, row, WORD);
+}
+
 static void describe(const sample *rows, pz_header_choice choice, pz_layout *layout) {
     const sample_row *header = choice == PZ_HEADER_NO ? NULL : find_header(rows);
     const sample_row *first = header ? header : rows->row;
-    while (first < rows->model && !is_wide(rows, first))
+    while (first < rows->model && !is_wide(rows, first) && (header || !is_sparse_case(rows, first)))
         first++;
     if (!header && (first->record.fault || (first > rows->row && first[-1].record.fault))) {
         layout->broken = first[first->record.fault ? 0 : -1].record; /* it may have been the header */

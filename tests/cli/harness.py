@@ -26,7 +26,9 @@ class Case(unittest.TestCase):
 
     def start(self, *words, **streams):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-        process = subprocess.Popen([PARZEN, *words], cwd=self.folder, env=self.environment, text=True, **streams)
+        process = subprocess.Popen(
+            [PARZEN, *words], cwd=self.folder, env=self.environment, text=True, **streams
+        )
         self.addCleanup(process.kill)
         return process
 

@@ -171,7 +171,10 @@ static void test_long_stream(void) {
 static void test_inputs_are_spared(void) {
     train_grades();
     fails("parzen train grades.csv --label grade -o ./grades.csv", 2, "is one of the inputs");
-    fails("parzen train grades.csv --label grade -o new --checkpoint ./new", 2, "need different files");
+    succeeds("parzen train grades.csv --label grade -o new --checkpoint ./new && parzen predict new "
+             "grades.csv && rm new",
+             "predicted");
+    fails("parzen predict m grades.csv >> grades.csv", 2, "standard output goes to the input");
     fails("parzen predict m grades.csv -o m", 2, "is one of the inputs");
     fails("ln grades.csv twin && parzen predict m grades.csv -o twin", 2, "is one of the inputs");
     fails("parzen predict m - -o grades.csv < grades.csv", 2, "is one of the inputs");

@@ -45,6 +45,7 @@ static const example SAME[] = {
     {"numbers-as-names", "400,410,class\n" ROWS, NULL, VALUES("400", "410", "class"), NULL},
     {"pandas-names", ",0,1,2,3\n0,5.5,1,3,0\n1,6,2,1,1\n2,7,1,2,0\n", NULL,
      "0=5.5,6,7 1=1,2,1 2=3,1,2 3:0,1,0 id:0,1,2", NULL},
+    {"no-header-sparse-first-case", "1.5,,,x\n2,7,1,y\n3,9,2,x\n4,8,3,y\n", NULL, "1=1.5,2,3,4 *", NULL},
     {"no-header-case-control", "1.5,20,case\n2,7,control\n3,9,case\n", NULL,
      "1=1.5,2,3 2=20,7,9 3:case,control,case", NULL},
     {"quoted-cells", "\"a,\"\"1\"\"\",b,class\n1.5,20,\"x\ny\"\n2,7,z\n", NULL,
