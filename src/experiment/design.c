@@ -160,7 +160,8 @@ static bool read_options(const reader *file, const config_setting_t *group, pz_o
 
 static bool override(pz_options *options, const char *const *given, pz_error *error) {
     g_autofree char *here = g_get_current_dir();
-    /* A flag for one way of splitting replaces the file's, whichever that is. */
+    /* A flag for one way of splitting replaces the file's. A fold column stays, or it would become a feature.
+     */
     for (const char *const *flag = given; flag && *flag; flag += 2) {
         bool column = strcmp(*flag, "fold-column") == 0;
         if (column || strcmp(*flag, "folds") == 0 || strcmp(*flag, "holdout") == 0) {

@@ -183,12 +183,14 @@ bool pz_run(const char *path, const char *const *given, const char *output, cons
         return pz_experiment_estimate(experiment, seconds, observer, error) &&
                deliver_report(pz_experiment_plan(experiment, seconds, format), delivery, error);
     }
+    double limit = experiment->design->options->time_limit,
+           deadline = limit > 0 ? pz_now() + limit : G_MAXDOUBLE;
     if (!pz_experiment_run(experiment, observer, error) || !pz_folder_save(experiment, error))
         return false;
     while (experiment && deliver_report(pz_experiment_report(experiment, format), delivery, error)) {
         if (!experiment->design->options->watch)
             return true;
-        pz_experiment *next = pz_experiment_next(experiment, &request, observer, error);
+        pz_experiment *next = pz_experiment_next(experiment, &request, deadline, observer, error);
         pz_experiment_free(experiment);
         experiment = next;
     }

@@ -49,7 +49,7 @@ double pz_arm_searches(const pz_experiment *experiment, const pz_arm *arm);
 bool pz_experiment_estimate(const pz_experiment *experiment, double *seconds, const pz_observer *observer,
                             pz_error *error);
 
-/* A text that changes whenever the design's file or one of its inputs is saved. Free it with g_free. */
+/* A line for the design's file and then each input, which changes when it is saved. Free it with g_free. */
 char *pz_design_stamp(const pz_design *design);
 
 /* Fails if saving would replace an input, or a file that no earlier run wrote. */
@@ -57,8 +57,9 @@ bool pz_folder_check(const pz_experiment *experiment, pz_error *error);
 /* Writes every file beside its place before it moves any there, and removes what is left of the last run. */
 bool pz_folder_save(const pz_experiment *experiment, pz_error *error);
 
-/* Waits for a change, and returns the first redesign that succeeds, saved. Fails only when it is stopped. */
-pz_experiment *pz_experiment_next(const pz_experiment *last, const pz_request *request,
+/* Waits for a change, and returns the first redesign that succeeds, saved. Fails only when it is stopped,
+ * or at the `deadline`, a time of pz_now. */
+pz_experiment *pz_experiment_next(const pz_experiment *last, const pz_request *request, double deadline,
                                   const pz_observer *observer, pz_error *error);
 
 /* Reports; release each with g_free. `files` lists the names in the folder. */

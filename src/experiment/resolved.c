@@ -59,11 +59,14 @@ static void add_arms(GString *out, const pz_experiment *experiment) {
     g_string_append(out, "\narms = (");
     for (int a = 0; a < experiment->arm_count; a++) {
         const pz_arm *arm = &experiment->arms[a];
-        pz_options options = *g_array_index(experiment->design->arms, pz_arm_design, a).options;
-        options.max_size = options.method == PZ_METHOD_NONE ? 0 : arm->recipe.plan.max_size;
+        const pz_options *options = g_array_index(experiment->design->arms, pz_arm_design, a).options;
         g_string_append(out, a ? ",\n    {\n" : "\n    {\n");
         add_text(out, "        ", "name", arm->name);
-        add_options(out, "        ", &options, 0);
+        add_options(out, "        ", options, 0);
+        if (!options->max_size && options->method != PZ_METHOD_NONE)
+            g_string_append_printf(out,
+                                   "        # Each training part has its own default max-size, at most %d.\n",
+                                   arm->recipe.plan.max_size);
         g_string_append(out, "    }");
     }
     g_string_append(out, "\n);\n");

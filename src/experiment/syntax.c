@@ -11,11 +11,12 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 /* libconfig accepts a comment or string that is never closed. This setting then goes missing. */
 #define LAST_SETTING "end-of-the-file"
-/* Whole numbers of ten digits, or eight hexadecimal ones, outside strings and comments. Without an L they
- * could wrap silently. */
-#define LONG_NUMBER                                                                                          \
-    "(?:\"(?:\\\\.|[^\"\\\\])*+\"|#.*|//.*|/\\*(?s:.*?)\\*/)(*SKIP)(*FAIL)|"                                 \
-    "(?<![\\w.])(?:\\d{10,}|0[xX][[:xdigit:]]{8,})(?![\\w.])"
+#define COMMENT "#.*|//.*|/\\*(?s:.*?)\\*/"
+#define OUTSIDE_TEXT "(?:\"(?:\\\\.|[^\"\\\\])*+\"|" COMMENT ")(*SKIP)(*FAIL)|"
+/* Whole numbers of ten digits, or eight hexadecimal ones. Without an L they could wrap silently. */
+#define LONG_NUMBER OUTSIDE_TEXT "(?<![\\w.])(?:\\d{10,}|0[xX][[:xdigit:]]{8,})(?![\\w.])"
+/* Commenting out the last arm leaves one, which libconfig 1.5 refuses. */
+#define LAST_COMMA OUTSIDE_TEXT ",(?=(?:\\s|" COMMENT ")*+[)\\]])"
 enum { MOST_BYTES = 1 << 22 };
 
 static char *read_text(const char *path, pz_error *error) {
@@ -56,6 +57,8 @@ static const char *advice_on(const char *cause, const char *line) {
         return "; a list that mixes kinds, such as 0.5 and 1, needs ( ) around it";
     if (!strstr(cause, "syntax"))
         return "";
+    if (*line == '{')
+        return "; arms stand in round brackets, with commas between them";
     return strstr(line, "\u00a0")
                ? "; it has a no-break space, which must be a plain one"
                : "; a setting is name = 0.5; or name = \"text\"; with plain quotes and a decimal point";
@@ -87,7 +90,8 @@ config_t *pz_config_read(const char *path, pz_error *error) {
     if (!refuse_includes(path, lines, error))
         return NULL;
     g_autofree char *widened = replace(text, LONG_NUMBER, "\\0L");
-    g_autofree char *closed = g_strconcat(widened, "\n" LAST_SETTING " = true;\n", NULL);
+    g_autofree char *trimmed = replace(widened, LAST_COMMA, "");
+    g_autofree char *closed = g_strconcat(trimmed, "\n" LAST_SETTING " = true;\n", NULL);
     g_autoptr(config_t) config = g_new(config_t, 1);
     config_init(config);
     locale_t locale = uselocale((locale_t)0); /* which parsing resets */

@@ -24,7 +24,7 @@ extern const char *const pz_measure_names[];
 json_t *pz_measure_json(const pz_validation *validation, pz_measure measure);
 /* The features that were ever selected, as ints, the commonest first. */
 GArray *pz_validation_favourites(const pz_validation *validation);
-/* The identifier of a case or group, or NULL if the table has none for it. */
+/* A group's name, or a case's identifier, which is NULL if the table has none. */
 const char *pz_verdict_id(const pz_validation *validation, const pz_verdict *verdict, bool group);
 /* Adds a cell with six decimals, which is empty for NaN. */
 void pz_grid_fraction(pz_grid *grid, double value);

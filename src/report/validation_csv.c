@@ -11,8 +11,9 @@ void pz_grid_fraction(pz_grid *grid, double value) {
 
 const char *pz_verdict_id(const pz_validation *validation, const pz_verdict *verdict, bool group) {
     const pz_table *table = validation->table;
-    bool named = table->case_id && (!group || g_strcmp0(table->id_name, table->group_name) == 0);
-    return named ? table->case_id[verdict->first_case] : NULL;
+    if (group)
+        return table->group_id[table->group[verdict->first_case]];
+    return table->case_id ? table->case_id[verdict->first_case] : NULL;
 }
 
 static int commoner_first(const void *left, const void *right, void *times) {

@@ -4,6 +4,8 @@
 #ifndef PZ_STUDY_CLASSIFIER_H
 #define PZ_STUDY_CLASSIFIER_H
 
+#include <stdatomic.h>
+
 #include "pnn/reference.h"
 
 enum {
@@ -13,8 +15,10 @@ enum {
 
 /* A state serves one thread. Scores are per class and never negative; a class is a number or PZ_TIE. */
 typedef struct {
-    /* If only one group will be held out, `tested` names it, and it has no part in anything fitted. */
-    void *(*open)(const pz_problem *problem, const pz_options *options, int tested);
+    /* If only one group will be held out, `tested` names it, and it has no part in anything fitted.
+     * Once `stopping` is set, the answers may be meaningless. */
+    void *(*open)(const pz_problem *problem, const pz_options *options, int tested,
+                  const atomic_bool *stopping);
     void (*close)(void *state);
     /* Takes up the problem's kept features and `size` more, which must stay in place. */
     void (*fit)(void *state, const int *features, int size);

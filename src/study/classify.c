@@ -16,7 +16,7 @@ static void classify_part(void *context, size_t part, int worker G_GNUC_UNUSED) 
     const classifying *task = context;
     const pz_problem *problem = task->problem;
     const pz_classifier *classifier = pz_classifier_for(task->options);
-    void *state = classifier->open(problem, task->options, task->tested);
+    void *state = classifier->open(problem, task->options, task->tested, &task->crew->stopping);
     classifier->fit(state, NULL, 0);
     size_t end = task->count * (part + 1) / task->parts;
     for (size_t at = task->count * part / task->parts; at < end && !task->crew->stopping; at++) {

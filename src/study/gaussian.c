@@ -13,6 +13,7 @@ enum { CACHED_ENTRIES = 1 << 22, NO_GROUP = -1, UNFACTORED = -2 };
 
 typedef struct {
     const pz_problem *problem;
+    const atomic_bool *stopping;
     int tested, matrices;
     double ridge;
     double *deviation; /* [feature][case] from the class's mean, in units of the feature's total spread */
@@ -60,13 +61,15 @@ static void standardise(gaussian *state, size_t feature, int cases) {
         deviation[i] = deviation[i] * factor - mean[problem->label[i]];
 }
 
-static void *open_gaussian(const pz_problem *problem, const pz_options *options, int tested) {
+static void *open_gaussian(const pz_problem *problem, const pz_options *options, int tested,
+                           const atomic_bool *stopping) {
     size_t features = problem->features + problem->kept;
     int matrices = options->classifier == PZ_CLASSIFIER_LDA ? 1 : problem->classes, cases = 0;
     size_t entries = matrices * features * features;
     gaussian *state = g_new(gaussian, 1);
     *state = (gaussian){
         .problem = problem,
+        .stopping = stopping,
         .tested = tested,
         .matrices = matrices,
         .ridge = options->ridge,
@@ -203,10 +206,12 @@ static void factor_without(gaussian *state, int group) {
             state->centre[c * k + q] = state->mean[(size_t)state->feature[q] * problem->classes + c];
         for (int m = 0; m < state->matrices; m++)
             for (size_t r = 0; r <= q; r++)
-                lower_of(state, m)[q * k + r] = scatter_of(state, m, state->feature[q], state->feature[r]);
+                lower_of(state, m)[q * k + r] =
+                    *state->stopping ? 0 : scatter_of(state, m, state->feature[q], state->feature[r]);
     }
     if (group != NO_GROUP)
-        for (int at = problem->group_start[group]; at < problem->group_start[group + 1]; at++)
+        for (int at = problem->group_start[group]; at < problem->group_start[group + 1] && !*state->stopping;
+             at++)
             subtract_case(state, problem->member[at]);
     for (int m = 0; m < state->matrices; m++)
         state->log_determinant[m] = factorise(lower_of(state, m), k, ridge_of(state, m));

@@ -48,7 +48,7 @@ pz_judge *pz_judge_new(const pz_brief *brief) {
         .wrong = g_new0(int, moves * problem->classes),
         .live = g_new(int, moves),
     };
-    judge->state = judge->classifier->open(problem, brief->options, PZ_EVERY_GROUP);
+    judge->state = judge->classifier->open(problem, brief->options, PZ_EVERY_GROUP, &brief->crew->stopping);
     for (int g = 0; g < problem->groups; g++)
         judge->records[g] = (record){0.2, 1, g};
     for (int c = 0; c < problem->classes; c++) {
@@ -194,7 +194,8 @@ static void judge_moves(pz_judge *judge, int from, int to, int done, int first, 
     g_array_set_size(judge->rows,
                      (judge->step->adding ? 2 : to - from + 1) * (problem->cases + PZ_ROW_PADDING));
     for (record *of = judge->records + first; of < judge->records + end && any_alive(judge); of++)
-        for (int at = problem->group_start[of->group]; at < problem->group_start[of->group + 1]; at++)
+        for (int at = problem->group_start[of->group];
+             at < problem->group_start[of->group + 1] && !stopping(judge); at++)
             (judge->step->adding ? judge_additions : judge_removals)(judge, of, problem->member[at]);
 }
 

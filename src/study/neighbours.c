@@ -17,7 +17,8 @@ typedef struct {
     int *close;       /* [cases], those that were among the nearest when they were met */
 } neighbours;
 
-static void *open_neighbours(const pz_problem *problem, const pz_options *options, int tested G_GNUC_UNUSED) {
+static void *open_neighbours(const pz_problem *problem, const pz_options *options, int tested G_GNUC_UNUSED,
+                             const atomic_bool *stopping G_GNUC_UNUSED) {
     neighbours *state = g_new(neighbours, 1);
     *state = (neighbours){
         .kind = pz_classifier_for(options),

@@ -6,12 +6,15 @@
 #include <dlfcn.h>
 #include <libsvm/svm.h>
 #include <math.h>
+#include <setjmp.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/observer.h"
 #include "study/classifier.h"
 
 #define LIBRARY "libsvm.so.3"
+#define PATIENCE 0.25 /* seconds that a training may take before it is abandoned for a stop */
 enum { NO_GROUP = -1 };
 
 /* It is loaded on first use: with its C++ runtime it would slow the start of every command. */
@@ -21,7 +24,31 @@ static struct {
     __typeof__(svm_free_and_destroy_model) *destroy;
 } libsvm;
 
-static void say_nothing(const char *text G_GNUC_UNUSED) {
+typedef struct {
+    const atomic_bool *stopping;
+    double deadline;
+    jmp_buf escape;
+} training;
+
+static _Thread_local training *under_way;
+
+/* LIBSVM has no way to stop, but prints a dot every thousand iterations. Jumping out from there loses that
+ * training's memory, so a short one is left to finish. */
+static void on_print(const char *text G_GNUC_UNUSED) {
+    if (under_way && *under_way->stopping && pz_now() > under_way->deadline)
+        longjmp(under_way->escape, 1);
+}
+
+static struct svm_model *train_unless_stopped(const struct svm_problem *cases,
+                                              const struct svm_parameter *settings,
+                                              const atomic_bool *stopping) {
+    training now = {.stopping = stopping, .deadline = pz_now() + PATIENCE};
+    struct svm_model *volatile model = NULL;
+    under_way = &now;
+    if (!setjmp(now.escape))
+        model = *stopping ? NULL : libsvm.train(cases, settings);
+    under_way = NULL;
+    return model;
 }
 
 /* Returns NULL, or why it failed. */
@@ -32,8 +59,7 @@ static void *load(void *unused G_GNUC_UNUSED) {
     libsvm.train = dlsym(library, "svm_train");
     libsvm.predict_values = dlsym(library, "svm_predict_values");
     libsvm.destroy = dlsym(library, "svm_free_and_destroy_model");
-    ((__typeof__(svm_set_print_string_function) *)dlsym(library, "svm_set_print_string_function"))(
-        say_nothing);
+    ((__typeof__(svm_set_print_string_function) *)dlsym(library, "svm_set_print_string_function"))(on_print);
     return NULL;
 }
 
@@ -57,6 +83,7 @@ typedef struct {
 typedef struct {
     const pz_problem *problem;
     const pz_options *options;
+    const atomic_bool *stopping;
     const int *features;
     int chosen, size; /* without and with the kept features */
 
@@ -72,11 +99,13 @@ typedef struct {
     double *votes;          /* [class] */
 } svm;
 
-static void *open_svm(const pz_problem *problem, const pz_options *options, int tested G_GNUC_UNUSED) {
+static void *open_svm(const pz_problem *problem, const pz_options *options, int tested G_GNUC_UNUSED,
+                      const atomic_bool *stopping) {
     svm *state = g_new(svm, 1);
     *state = (svm){
         .problem = problem,
         .options = options,
+        .stopping = stopping,
         .supports = g_new(bool, problem->groups),
         .rows = g_new(struct svm_node *, problem->cases),
         .labels = g_new(double, problem->cases),
@@ -168,7 +197,7 @@ static void train(svm *state, machine *fresh, int without) {
         .C = 1,
         .shrinking = 1,
     };
-    fresh->model = cases.l ? libsvm.train(&cases, &defaults) : NULL;
+    fresh->model = cases.l ? train_unless_stopped(&cases, &defaults, state->stopping) : NULL;
 }
 
 static bool scaled_alike(const svm *state, const machine *other) {

@@ -42,7 +42,12 @@ static void narrow_plan(pz_trial *trial, const pz_recipe *recipe) {
         pz_prefilter(plan, trial->table, recipe->options, trial->prefiltered);
     if (plan->features + plan->kept == 0) /* any will do, as it tells nothing */
         plan->columns[plan->features++] = whole->columns[0];
-    plan->max_size = MIN(whole->max_size, plan->features + plan->kept);
+    plan->max_size = plan->features + plan->kept;
+    /* The default size follows from the smallest class, to which held-out labels must not count. This fails
+     * only for a least size that is lowered below, or for a size past the whole table's. */
+    if (!recipe->options->max_size && recipe->options->method != PZ_METHOD_NONE)
+        pz_plan_sizes(plan, trial->table, recipe->options, NULL);
+    plan->max_size = MIN(whole->max_size, plan->max_size);
     plan->min_size = CLAMP(MAX(recipe->options->min_size, plan->kept), 1, plan->max_size);
 }
 

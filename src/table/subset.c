@@ -24,12 +24,16 @@ static void copy_groups(pz_table *copy, const pz_table *table, const int *cases)
     if (!copy->group)
         return;
     g_autofree int *number = g_new0(int, table->groups); /* counted from 1 */
+    g_autofree int *original = g_new(int, table->groups);
     for (size_t c = 0; c < copy->cases; c++) {
         int *group = &copy->group[c];
-        if (!number[*group])
+        if (!number[*group]) {
+            original[copy->groups] = *group;
             number[*group] = ++copy->groups;
+        }
         *group = number[*group] - 1;
     }
+    copy->group_id = pick_texts(table->group_id, original, (size_t)copy->groups);
 }
 
 static void copy_features(pz_table *copy, const pz_table *table, const int *cases, const int *features) {

@@ -40,6 +40,7 @@ void pz_table_free(pz_table *table) {
     g_free(table->label);
     g_free(table->group);
     g_free(table->group_name);
+    g_strfreev(table->group_id);
     g_free(table->fold);
     g_strfreev(table->fold_name);
     g_free(table->fold_column);
@@ -94,10 +95,11 @@ bool pz_table_set_classes(pz_table *table, const char *const *labels, pz_error *
 }
 
 bool pz_table_set_groups(pz_table *table, const char *name, const char *const *groups, pz_error *error) {
-    g_auto(pz_levels) levels = pz_levels_of(groups, table->cases, false);
+    pz_levels levels = pz_levels_of(groups, table->cases, false);
     table->group_name = g_strdup(name);
     table->groups = levels.count;
-    table->group = g_steal_pointer(&levels.of);
+    table->group = levels.of;
+    table->group_id = levels.name;
 
     /* Holding out the only group of a class leaves nothing to learn that class from. */
     enum { NONE = 0, SEVERAL = -1 };

@@ -20,6 +20,7 @@ struct pz_table {
     int groups;         /* 0 when each case is held out alone */
     int *group;         /* [case], from 0 to groups - 1, or NULL */
     char *group_name;   /* the column that the groups came from, or NULL */
+    char **group_id;    /* [groups] and a NULL, that column's values; or NULL */
     char **case_id;     /* [case], or NULL when the table has no identifier */
     char *case_id_text; /* when not NULL, one block that holds the texts of case_id */
 

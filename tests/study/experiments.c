@@ -88,6 +88,7 @@ static void mistakes_are_named_with_their_line(void) {
         {"label = \"\xe9\";", "not UTF-8"},
         {"images = \"list.csv\";", "only one of"},
         {"arms = { name = \"a\"; };", "a list of groups"},
+        {"arms = ({ name = \"a\"; }\n { name = \"b\"; });", "commas between"},
         {"arms = ({ sigma = 1; });", "needs a name"},
         {"arms = ({ name = \"a\";\n seed = 2; });", "a.cfg:3: all arms share 'seed'"},
         {"arms = ({ name = \"a b\"; },\n{ name = \"A/B\"; });",
@@ -118,6 +119,17 @@ static void files_are_read_as_people_save_them(void) {
     g_assert_cmpstr(design->options->classes, ==, "a=x,y;b=z");
     g_assert_cmpint(design->options->folds, ==, 0);
     g_assert_true(g_str_has_suffix(design->output, "/study/there"));
+}
+
+static void a_list_may_end_with_a_comma(void) {
+    enter_scratch();
+    write_file("study/a.cfg",
+               QUICK "arms = ({ name = \"a,)\"; keep = [\"x\", # )\n\"y\",]; },\n# { name = \"b\"; }\n);");
+    g_autoptr(pz_design) design = pz_design_read("study/a.cfg", NULL, NULL);
+    g_assert_nonnull(design);
+    g_assert_cmpuint(design->arms->len, ==, 1);
+    g_assert_cmpstr(g_array_index(design->arms, pz_arm_design, 0).name, ==, "a,)");
+    g_assert_cmpstr(g_array_index(design->arms, pz_arm_design, 0).options->keep, ==, "x,y");
 }
 
 static double number_at(const char *path, const char *list, size_t index) {
@@ -151,6 +163,25 @@ static void a_folder_reruns_to_the_same_numbers(void) {
     g_assert_cmpuint(pz_model_features(model), ==, 1);
     pz_model_free(model);
     g_assert_false(g_file_test("again/lda.model", G_FILE_TEST_EXISTS));
+}
+
+/* 18 cases in the smallest class allow 6 features, and a training part's 9 allow 3. */
+static void default_sizes_rerun_alike_and_groups_are_named(void) {
+    enter_scratch();
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) table = g_string_new("image_id,patient,class,a,b,c,d,e,f,g,h");
+    for (int i = 0; i < 36; i++) {
+        g_string_append_printf(table, "\ni%d,p%02d,c%d", i, i / 2, i % 2);
+        for (int f = 0; f < 8; f++)
+            g_string_append_printf(table, ",%d.5", g_rand_int_range(random, 0, 100) + i % 2 * 20);
+    }
+    write_file("study/a.csv", table->str);
+    write_file("study/a.cfg", "table = \"a.csv\"; devices = \"cpu\"; folds = 2;");
+    run("study/a.cfg", NULL, "out");
+    run("out", NULL, "again");
+    assert_same_files("out/main.splits.csv", "again/main.splits.csv");
+    assert_file_has("out/main.cases.csv", "\n3,i2,c0,");
+    assert_file_has("out/main.groups.csv", "\n3,2,p01,");
 }
 
 static void a_stored_experiment_gives_its_stored_numbers(void) {
@@ -239,6 +270,68 @@ static void watching_keeps_the_last_good_results(void) {
     assert_file_has("out/summary.json", "\"cases\": 16");
 }
 
+/* Each time that the watcher has reacted, saves the next of `saves`: a path, its text, and so on to a NULL.
+ */
+typedef struct {
+    const char *const *saves;
+    GString *log; /* a W for each design, and a K for each time that the last was kept */
+    bool over;
+    double deadline;
+} script;
+
+static void follow_script(void *context, const char *notice) {
+    script *user = context;
+    if (!g_str_has_prefix(notice, "Watching") && !g_str_has_prefix(notice, "Keeping the last"))
+        return;
+    g_string_append_c(user->log, *notice);
+    user->over = !*user->saves;
+    if (!user->over) {
+        write_file(user->saves[0], user->saves[1]);
+        user->saves += 2;
+    }
+}
+
+static bool script_goes_on(void *context, const pz_progress *progress G_GNUC_UNUSED) {
+    const script *user = context;
+    return !user->over && pz_now() < user->deadline;
+}
+
+static void assert_reactions(const char *const *saves, const char *reactions) {
+    write_file("study/a.cfg", QUICK);
+    g_autoptr(GString) log = g_string_new("");
+    script user = {saves, log, false, pz_now() + 60};
+    pz_run("study/a.cfg", GIVEN("watch", "true"), "out", NULL,
+           &(pz_observer){follow_script, script_goes_on, &user}, NULL);
+    g_assert_cmpstr(log->str, ==, reactions);
+}
+
+static void a_cut_table_is_doubted_until_it_is_saved_again(void) {
+    enter_scratch();
+    g_autofree char *whole = read_file("study/wine.csv");
+    g_autoptr(GString) cut = g_string_new(whole);
+    g_string_truncate(cut, strchr(cut->str + cut->len * 9 / 10, '\n') + 1 - cut->str);
+    g_string_replace(cut, "alcohol", "ethanol", 1);
+    assert_reactions(GIVEN("study/wine.csv", cut->str, "study/a.cfg", QUICK, "study/wine.csv", cut->str),
+                     "WKKW");
+}
+
+static void watching_follows_the_file_to_another_table(void) {
+    enter_scratch();
+    g_autofree char *wine = read_file("study/wine.csv");
+    assert_reactions(GIVEN("study/a.cfg", "table = \"new.csv\"; method = \"none\"; repeats = 1;",
+                           "study/new.csv", g_strchomp(wine)),
+                     "WKW");
+}
+
+static void watching_ends_at_the_time_limit(void) {
+    enter_scratch();
+    write_file("study/a.cfg", QUICK "watch = true; time-limit = 1;");
+    script user = {.deadline = pz_now() + 60};
+    pz_error error = {0};
+    pz_run("study/a.cfg", NULL, "out", NULL, &(pz_observer){NULL, script_goes_on, &user}, &error);
+    g_assert_cmpstr(error.message, ==, "stopped at the time limit");
+}
+
 static int remove_entry(const char *path, const struct stat *facts G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
                         struct FTW *place G_GNUC_UNUSED) {
     return g_remove(path);
@@ -250,11 +343,16 @@ int main(int count, char **words) {
     g_assert_nonnull(scratch);
     g_test_add_func("/experiment/mistakes", mistakes_are_named_with_their_line);
     g_test_add_func("/experiment/as-saved", files_are_read_as_people_save_them);
+    g_test_add_func("/experiment/last-comma", a_list_may_end_with_a_comma);
     g_test_add_func("/experiment/rerun", a_folder_reruns_to_the_same_numbers);
+    g_test_add_func("/experiment/defaults", default_sizes_rerun_alike_and_groups_are_named);
     g_test_add_func("/experiment/stored", a_stored_experiment_gives_its_stored_numbers);
     g_test_add_func("/experiment/replacing", only_its_own_files_are_replaced);
     g_test_add_func("/experiment/examples", the_examples_are_valid);
     g_test_add_func("/experiment/watch", watching_keeps_the_last_good_results);
+    g_test_add_func("/experiment/watch-cut", a_cut_table_is_doubted_until_it_is_saved_again);
+    g_test_add_func("/experiment/watch-another", watching_follows_the_file_to_another_table);
+    g_test_add_func("/experiment/watch-limit", watching_ends_at_the_time_limit);
     int status = g_test_run();
     nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     g_free(scratch);

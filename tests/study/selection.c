@@ -19,7 +19,7 @@ static unsigned mask_of(const pz_subset *subset) {
 
 /* merit[mask] is the metric, from the classes that the final classification gives. */
 static void score_all(const pz_table *table, const pz_options *options, double *merit) {
-    g_autoptr(pz_crew) crew = pz_crew_new(options, 1, NULL, NULL);
+    g_autoptr(pz_crew) crew = pz_crew_new(options, NULL, 1, NULL, NULL);
     g_autofree int *size = pz_class_sizes(table);
     g_autofree int *predicted = g_new(int, table->cases);
     g_autofree double *score = g_new(double, table->cases * table->classes);

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "study/fixtures.h"
@@ -35,6 +36,21 @@ static void held_out_cases_have_no_say(void) {
         g_autoptr(pz_validation) after = validated(table, options);
         assert_same_choice(&before->splits[0], &after->splits[0]);
         g_assert_cmpfloat_with_epsilon(before->score[0], after->score[0], 1e-7);
+    }
+}
+
+/* Relabelling fold 0 moves the table's smallest class between 9 and 18 cases, or 3 and 6 features. */
+static void held_out_labels_do_not_set_the_default_size(void) {
+    for (int round = 0; round < 10; round++) {
+        g_autoptr(pz_table) table = random_table((shape){54, 8, 2, 0, 0.3, 0, round});
+        set_folds(table, 2);
+        g_autoptr(pz_options) options = options_from("method=%s", round % 2 ? "backward" : "exhaustive");
+        g_autoptr(pz_validation) before = validated(table, options);
+        for (size_t i = 2; i < table->cases; i += 2)
+            table->label[i] = 0;
+        table->label[0] = 1;
+        g_autoptr(pz_validation) after = validated(table, options);
+        assert_same_choice(&before->splits[0], &after->splits[0]);
     }
 }
 
@@ -216,6 +232,28 @@ static void the_observer_stops_each_stage(void) {
     }
 }
 
+static bool stop_soon(void *context G_GNUC_UNUSED, const pz_progress *progress) {
+    return progress->seconds < 0.1;
+}
+
+/* On such values LIBSVM runs to its limit of iterations, and then writes a warning. */
+static void a_long_svm_training_is_abandoned(void) {
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, 0);
+        g_test_trap_assert_passed();
+        g_test_trap_assert_stderr_unmatched("*iterations*");
+        return;
+    }
+    pz_table *table = random_table((shape){2000, 8, 2, 0, 0, 0, 1});
+    for (size_t f = 0; f < table->features; f++)
+        for (size_t i = 0; i < table->cases; i++)
+            table->column[f][i] *= 100;
+    pz_options *options = options_from("method=none classifier=svm kernel=polynomial scale=none");
+    pz_error error = {0};
+    g_assert_null(pz_validate(table, options, &(pz_observer){.progress = stop_soon}, &error));
+    _Exit(error.status != PZ_INTERRUPTED); /* before any check for the memory that LIBSVM loses */
+}
+
 /* The expected values are scipy's. */
 static void statistics_match_known_values(void) {
     const double value[] = {1, 2, 2, 3, 5, 5, 5, 8, 9, NAN};
@@ -233,6 +271,7 @@ static void statistics_match_known_values(void) {
 int main(int count, char **words) {
     g_test_init(&count, &words, G_TEST_OPTION_ISOLATE_DIRS, NULL);
     g_test_add_func("/validation/no-leak", held_out_cases_have_no_say);
+    g_test_add_func("/validation/default-size", held_out_labels_do_not_set_the_default_size);
     g_test_add_func("/validation/noise", noise_is_selected_well_and_validates_badly);
     g_test_add_func("/validation/patients", a_patient_never_trains_for_itself);
     g_test_add_func("/validation/splits", splits_are_stratified_and_keep_groups_whole);
@@ -243,6 +282,7 @@ int main(int count, char **words) {
     g_test_add_func("/validation/refusals", impossible_schemes_are_refused);
     g_test_add_func("/validation/resuming", finished_tasks_are_recalled);
     g_test_add_func("/validation/stopping", the_observer_stops_each_stage);
+    g_test_add_func("/validation/stopping-svm", a_long_svm_training_is_abandoned);
     g_test_add_func("/validation/statistics", statistics_match_known_values);
     return g_test_run();
 }
