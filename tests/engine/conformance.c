@@ -40,6 +40,8 @@ enum { SMALL = 2 }; /* the first scenarios */
 
 /* Classes differ here by less than a float resolves, but by more than a tie. */
 static const scenario delicate = {"delicate", 17, 12, 2, 0, "sigma=2000 max-size=4"};
+/* So many close neighbours of one class would overflow the CPU's integer sums. */
+static const scenario crowded = {"crowded", 70000, 2, 2, LOPSIDED, "sigma=100 priors=empirical max-size=2"};
 
 typedef struct {
     const char *path, *backend, *isa;
@@ -161,6 +163,8 @@ int main(int count, char **words) {
             add(s < SMALL ? "/small" : "/conformance", on, "screen", &scenarios[s], test_screen);
         }
         add("/conformance", on, "margin", &delicate, test_margin_is_needed);
+        if (g_str_equal(on->backend, "cpu"))
+            add("/conformance", on, "screen", &crowded, test_screen);
     }
     int status = g_test_run();
     for (size_t t = 0; t < G_N_ELEMENTS(targets); t++)

@@ -25,6 +25,8 @@ static int label_for(const scenario *test, GRand *random, int index) {
     int common = test->classes - !!(test->traits & LONER);
     if (index == test->cases - 1 && test->traits & LONER)
         return common;
+    if (index >= 2 * common && test->traits & LOPSIDED)
+        return 0;
     return index < 2 * common ? index % common : (int)(common * pow(g_rand_double(random), 1.3));
 }
 

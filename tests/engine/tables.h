@@ -11,6 +11,7 @@ typedef enum {
     GROUPED = 8,    /* about three cases to a group, across classes */
     SEPARABLE = 16, /* most subsets are perfect */
     LONER = 32,     /* one class has a single case, and one feature varies in a single case */
+    LOPSIDED = 64,  /* nearly all cases are of the first class */
 } trait;
 
 typedef struct {

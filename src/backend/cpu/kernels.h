@@ -29,7 +29,8 @@ typedef enum {
     PZ_ARITHMETICS
 } pz_arithmetic;
 
-enum { PZ_SUM_16_CASES = 8192 }; /* with more, its rounding alone could overflow a sum */
+/* With more cases a sum could overflow: of bytes, at 127 x 255 each; of 16 bits, from its rounding alone. */
+enum { PZ_SUM_8_CASES = 65536, PZ_SUM_16_CASES = 8192 };
 #define PZ_SUM_REACH 86.0F
 
 typedef struct {

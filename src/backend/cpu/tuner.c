@@ -20,6 +20,7 @@ typedef struct {
 
 struct pz_tuner {
     pz_prices prices;
+    int cases;
     float typical; /* distance between two cases in a row's features */
     record pooled, *of_case;
     int turn;
@@ -64,6 +65,7 @@ pz_tuner *pz_tuner_new(const pz_tile *tile) {
     const pz_family *rows = &tile->sheet->rows;
     pz_tuner *tuner = g_new0(pz_tuner, 1);
     tuner->prices = pz_prices_for(tile->view, tile->sheet);
+    tuner->cases = tile->work->problem->cases;
     tuner->typical = typical_distance(tile->work->problem, (rows->least + rows->most + 1) / 2);
     tuner->of_case = g_new0(record, tile->work->problem->cases);
     return tuner;
@@ -83,8 +85,14 @@ static pz_setting setting_at(const pz_tuner *tuner, pz_arithmetic arithmetic, in
                         MIN(1000 / tuner->typical, 256)};
 }
 
+static bool may_overflow(const pz_tuner *tuner, pz_arithmetic arithmetic) {
+    return (arithmetic == PZ_SUM_8 && tuner->cases > PZ_SUM_8_CASES) ||
+           (arithmetic == PZ_SUM_16 && tuner->cases > PZ_SUM_16_CASES);
+}
+
 pz_setting pz_tuner_in_turn(const pz_tuner *tuner, pz_arithmetic arithmetic, int turn) {
-    return setting_at(tuner, arithmetic, LEVELS - 1 - turn % LEVELS);
+    return setting_at(tuner, may_overflow(tuner, arithmetic) ? PZ_SUM_32 : arithmetic,
+                      LEVELS - 1 - turn % LEVELS);
 }
 
 /* A few rows of one strip, copied so that every live cell dies of its first error. */
@@ -132,6 +140,8 @@ static void try_setting(pz_tile *tile, const sample *drawn, pz_setting setting, 
 /* Shortens the reach until most errors are lost; those that are not tried count as finding none. */
 static void try_arithmetic(const pz_tuner *tuner, pz_tile *tile, const sample *drawn,
                            pz_arithmetic arithmetic, record *trial) {
+    if (may_overflow(tuner, arithmetic))
+        return;
     float *found = trial->found[arithmetic], *terms = trial->terms[arithmetic];
     tile->view->kernels->build_panel(tile->view, setting_at(tuner, arithmetic, 0), drawn->columns,
                                      tile->panel);
@@ -164,8 +174,7 @@ static void run_trial(pz_tuner *tuner, pz_tile *tile, record *of_case) {
     try_arithmetic(tuner, tile, &drawn, PZ_SUM_32, &trial);
     try_arithmetic(tuner, tile, &drawn, PZ_MIN_16, &trial);
     try_arithmetic(tuner, tile, &drawn, PZ_SUM_8, &trial);
-    if (tile->work->problem->cases <= PZ_SUM_16_CASES)
-        try_arithmetic(tuner, tile, &drawn, PZ_SUM_16, &trial);
+    try_arithmetic(tuner, tile, &drawn, PZ_SUM_16, &trial);
     remember(of_case, &trial, 0.9F);
     remember(&tuner->pooled, &trial, 0.97F);
 }

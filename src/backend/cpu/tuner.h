@@ -23,7 +23,8 @@ void pz_tuner_free(pz_tuner *tuner);
 
 /* For the case that the tile's view holds out. It may overwrite the tile's terms and panel. */
 pz_setting pz_tuner_choose(pz_tuner *tuner, pz_tile *tile);
-/* Setting number `turn` of one arithmetic, going round all its reaches. */
+/* Setting number `turn` of one arithmetic, going round all its reaches. Floats stand in for
+ * an arithmetic that cannot take so many cases. */
 pz_setting pz_tuner_in_turn(const pz_tuner *tuner, pz_arithmetic arithmetic, int turn);
 
 #endif
