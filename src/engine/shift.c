@@ -6,6 +6,26 @@
 #define FIRST_CHECK 2.0   /* seconds of work */
 enum { IDLE_MICROSECONDS = 5000, IDLE_CROWD = 32, MOST_REMEMBERED = 1 << 14 };
 
+typedef struct {
+    GArray *ranges; /* of pz_range; they cover all that one worker did */
+    guint checked;  /* how many of them a spot check has followed */
+} ledger;
+
+static void ledger_free(void *data) {
+    g_array_unref(((ledger *)data)->ranges);
+    g_free(data);
+}
+
+static ledger *ledger_of(pz_shift *shift, pz_worker *worker) {
+    ledger *done = g_hash_table_lookup(shift->done_by, worker);
+    if (!done) {
+        done = g_new0(ledger, 1);
+        done->ranges = g_array_new(FALSE, FALSE, sizeof(pz_range));
+        g_hash_table_insert(shift->done_by, worker, done);
+    }
+    return done;
+}
+
 static double cost_of(pz_range range) {
     return range.job->cost(range);
 }
@@ -16,7 +36,7 @@ pz_shift *pz_shift_new(void) {
     g_cond_init(&shift->changed);
     shift->schedule = pz_schedule_new(cost_of);
     shift->runners = g_ptr_array_new();
-    shift->done_by = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    shift->done_by = g_hash_table_new_full(NULL, NULL, NULL, ledger_free);
     shift->failures = g_ptr_array_new_with_free_func(g_free);
     return shift;
 }
@@ -46,37 +66,39 @@ static void count_units(pz_shift *shift, pz_worker *worker, pz_job *job, double 
 }
 
 /* Joins neighbours with the gap between them, so that memory stays flat; a gap only means more to redo. */
-static void coarsen(GArray *ranges) {
-    pz_range *all = (pz_range *)ranges->data;
-    guint kept = 0;
-    for (guint r = 0; r < ranges->len; r++)
-        if (r % 2 && all[r].job == all[kept - 1].job && all[r].part == all[kept - 1].part) {
+static void coarsen(ledger *done) {
+    pz_range *all = (pz_range *)done->ranges->data;
+    guint kept = 0, checked = 0;
+    for (guint r = 0; r < done->ranges->len; r++) {
+        if (r % 2 && r != done->checked && all[r].job == all[kept - 1].job &&
+            all[r].part == all[kept - 1].part) {
             all[kept - 1].first = MIN(all[kept - 1].first, all[r].first);
             all[kept - 1].end = MAX(all[kept - 1].end, all[r].end);
         } else {
             all[kept++] = all[r];
         }
-    g_array_set_size(ranges, kept);
+        checked = r < done->checked ? kept : checked;
+    }
+    g_array_set_size(done->ranges, kept);
+    done->checked = checked;
 }
 
 static void remember(pz_shift *shift, pz_worker *worker, pz_range range) {
-    GArray *ranges = g_hash_table_lookup(shift->done_by, worker);
-    if (!ranges)
-        g_hash_table_insert(shift->done_by, worker, ranges = g_array_new(FALSE, FALSE, sizeof(pz_range)));
-    g_array_append_val(ranges, range);
-    if (ranges->len % MOST_REMEMBERED == 0)
-        coarsen(ranges);
+    ledger *done = ledger_of(shift, worker);
+    g_array_append_val(done->ranges, range);
+    if (done->ranges->len % MOST_REMEMBERED == 0)
+        coarsen(done);
 }
 
-static void redo_work_of(pz_shift *shift, pz_worker *worker) {
-    const GArray *ranges = g_hash_table_lookup(shift->done_by, worker);
-    for (guint r = 0; ranges && r < ranges->len; r++) {
-        pz_range range = g_array_index(ranges, pz_range, r);
+static void redo_unchecked(pz_shift *shift, pz_worker *worker) {
+    ledger *done = ledger_of(shift, worker);
+    for (guint r = done->checked; r < done->ranges->len; r++) {
+        pz_range range = g_array_index(done->ranges, pz_range, r);
         pz_schedule_add(shift->schedule, range);
         count_units(shift, worker, range.job, -range.job->units_in(range));
     }
     worker->units = MAX(worker->units, 0);
-    g_hash_table_remove(shift->done_by, worker);
+    g_array_set_size(done->ranges, done->checked);
 }
 
 void pz_shift_fail(pz_shift *shift, pz_worker *worker, const char *why) {
@@ -86,6 +108,8 @@ void pz_shift_fail(pz_shift *shift, pz_worker *worker, const char *why) {
     worker->failed = true;
     for (int l = 0; l < worker->device.lanes; l++)
         worker->lanes[l].seat.abandoned = true;
+    if (!shift->stopping) /* a device that is slow to stop has given no cause for doubt */
+        redo_unchecked(shift, worker);
 }
 
 static void set_unchecked(pz_runner *runner, bool unchecked) {
@@ -139,11 +163,12 @@ static void spot_check(pz_runner *runner) {
         return;
     lane->worker->check_seconds += (pz_now() - began) / lane->worker->device.lanes;
     set_unchecked(runner, false);
+    ledger *done = ledger_of(runner->shift, lane->worker);
+    if (health != PZ_BROKEN)
+        done->checked = health == PZ_SOUND ? done->ranges->len : 0;
     if (health != PZ_SOUND)
         fail_with(runner, health == PZ_WRONG ? "gave a wrong answer, so all its work is redone" : "failed",
                   &cause);
-    if (health == PZ_WRONG)
-        redo_work_of(runner->shift, lane->worker);
 }
 
 static void run_batch(pz_runner *runner) {

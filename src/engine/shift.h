@@ -21,7 +21,7 @@ struct pz_shift {
     GCond changed;
     pz_schedule *schedule;
     GPtrArray *runners;  /* those not dismissed */
-    GHashTable *done_by; /* a worker -> a GArray of pz_range that covers all that it did */
+    GHashTable *done_by; /* a worker -> the ranges that it did */
     int unchecked;       /* runners that owe a last spot check */
     bool stopping;
     double units_done;
@@ -36,7 +36,7 @@ void pz_shift_release(pz_shift *shift);
 /* Starts a thread for each of the worker's lanes, or for `most` of them. */
 void pz_shift_start(pz_shift *shift, pz_worker *worker, uint64_t most);
 bool pz_shift_done(const pz_shift *shift);
-/* Takes a device out. Its lanes leave as they return. */
+/* Takes a device out, and redoes what it did since its last spot check. Its lanes leave as they return. */
 void pz_shift_fail(pz_shift *shift, pz_worker *worker, const char *why);
 /* Hands a runner's batch back, without waiting for its thread. */
 void pz_shift_dismiss(pz_runner *runner);

@@ -6,7 +6,8 @@
 #include "base/parallel.h"
 #include "engine/spot.h"
 
-#define PAIRS_PER_HELPER 2e5 /* a thread that would score fewer pairs of cases is not worth starting */
+#define PAIRS_PER_HELPER 2e5  /* a thread that would score fewer pairs of cases is not worth starting */
+enum { CASES_PER_LOOK = 64 }; /* at whether a batch is still needed */
 
 int pz_sweep_sheet_of(const pz_sweep *sweep, int size) {
     return MIN(size - sweep->space->min_size, sweep->space->sheet_count - 1);
@@ -22,7 +23,7 @@ static void read_bar(const pz_sweep *sweep, int size, pz_bar *bar) {
     bar->late_limit -= sweep->fixed_cost;
 }
 
-void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_cost) {
+void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_cost, pz_lane *lane) {
     const pz_problem *problem = sweep->problem;
     pz_bar bar;
     read_bar(sweep, size, &bar);
@@ -34,6 +35,8 @@ void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_
     g_autofree int *wrong = g_memdup2(sweep->always_wrong, problem->classes * sizeof(int));
     const int *cases = pz_sweep_cases(sweep, pz_sweep_sheet_of(sweep, size));
     for (int at = 0; at < sweep->case_count && budget >= 0; at++) {
+        if (lane && at % CASES_PER_LOOK == 0 && pz_lane_abandoned(lane))
+            return;
         int label = problem->label[cases[at]];
         if (pz_reference_classify(reference, features, size, cases[at]) != label) {
             wrong[label]++;
@@ -84,7 +87,7 @@ static void confirm_candidate(void *context, size_t index, int thread G_GNUC_UNU
     int size =
         pz_space_subset(state->sweep->space, state->sheet, candidate->row, candidate->column, features);
     if (pz_sheet_holds(state->sheet, features, size))
-        pz_sweep_confirm(state->sweep, features, size, candidate->cost);
+        pz_sweep_confirm(state->sweep, features, size, candidate->cost, state->lane);
 }
 
 static int compare_candidates(const void *left, const void *right) {

@@ -32,8 +32,9 @@ int pz_sweep_sheet_of(const pz_sweep *sweep, int size);
 int *pz_sweep_cases(const pz_sweep *sweep, int sheet);
 
 /* Scores a member of the space with the reference and ranks it. Returns at once if `known_cost`, the cost of
- * some of its errors on the screened cases, already rules it out. */
-void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_cost);
+ * some of its errors on the screened cases, already rules it out, and gives up once `lane`, which may be
+ * NULL, is abandoned. */
+void pz_sweep_confirm(pz_sweep *sweep, const int *features, int size, int known_cost, pz_lane *lane);
 
 /* What the errors of one subset on some cases cost, by the reference. */
 int pz_sweep_cost_on(const pz_sweep *sweep, pz_reference *reference, const int *features, int size,

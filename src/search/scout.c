@@ -8,9 +8,10 @@
 
 /* Judging a subset by itself costs some hundred times what the tiles spend on one. */
 #define SUBSETS_PER_GUESS 800.0
-#define PAIRS_PER_THREAD 1e6 /* of cases; a thread that would get fewer is not worth starting */
-#define MOST_PAIRS 3e10      /* for each thread: a few seconds, in which no progress is shown */
-#define VIEW_VALUES 5e7      /* for all threads together */
+#define PAIRS_PER_THREAD 1e6   /* of cases; a thread that would get fewer is not worth starting */
+#define MOST_PAIRS 3e10        /* for each thread: a few seconds, in which no subsets are covered */
+#define PAIRS_WHEN_STOPPED 1e7 /* are still scored, so that there is a best so far */
+#define VIEW_VALUES 5e7        /* for all threads together */
 enum { WIDEST_BEAM = 48, MOST_RANDOM = 1024, MOST_GUESSES = 400000 };
 
 typedef struct {
@@ -170,8 +171,9 @@ static void order_cases(scout *state, int size) {
 static void confirm_guess(void *context, size_t index, int thread G_GNUC_UNUSED) {
     const scout *state = context;
     const guess *one = state->guesses->pdata[index];
-    if (!*state->stop)
-        pz_sweep_confirm(state->sweep, one->set + 1, one->set[0], one->cost);
+    double cases = state->sweep->problem->cases;
+    if (!*state->stop || (double)index * cases * cases < PAIRS_WHEN_STOPPED)
+        pz_sweep_confirm(state->sweep, one->set + 1, one->set[0], one->cost, NULL);
 }
 
 /* Ranks the best of each size, and the best `top` of all. */
@@ -202,7 +204,7 @@ static void explore(scout *state, int top, double per_beam) {
     g_ptr_array_add(levels, g_ptr_array_new_with_free_func(g_free));
     g_ptr_array_add(levels->pdata[0], guess_with(NULL, 0));
     for (int size = 1; size <= sweep->space->max_size; size++) {
-        GPtrArray *guesses = extend(state, levels->pdata[size - 1], (guint)beam);
+        GPtrArray *guesses = extend(state, levels->pdata[size - 1], *state->stop ? 1 : (guint)beam);
         g_ptr_array_add(levels, guesses);
         guint finalists = (guint)MAX(MAX(guesses->len / 6.0, 2 * beam), 1.5 * top);
         if (size > 1 && guesses->len > 2 * finalists) {

@@ -3,19 +3,26 @@
 #include <math.h>
 
 #include "backend/backends.h"
+#include "base/error.h"
 #include "base/observer.h"
 #include "base/text.h"
+#include "engine/errand.h"
 #include "search/result.h"
 #include "search/scout.h"
 
 const pz_backend *const pz_backends[] = {&pz_cpu_backend, &pz_cuda_backend, &pz_opencl_backend,
                                          &pz_mpi_backend, NULL};
 
+static pz_sweep *sweep_for(const pz_plan *plan, const pz_table *table, const pz_options *options,
+                           int threads) {
+    pz_problem *problem = pz_problem_new(table, plan->columns, plan->features, plan->kept, options, threads);
+    return pz_sweep_new(problem, plan->min_size - plan->kept, plan->max_size - plan->kept, options->metric,
+                        options->top);
+}
+
 pz_sweep *pz_search_prepare(const pz_plan *plan, const pz_table *table, const pz_options *options,
                             int threads, const atomic_bool *stop) {
-    pz_problem *problem = pz_problem_new(table, plan->columns, plan->features, plan->kept, options, threads);
-    pz_sweep *sweep = pz_sweep_new(problem, plan->min_size - plan->kept, plan->max_size - plan->kept,
-                                   options->metric, options->top);
+    pz_sweep *sweep = sweep_for(plan, table, options, threads);
     pz_scout(sweep, options, threads, stop);
     return sweep;
 }
@@ -60,6 +67,7 @@ static void collect(pz_result *result, const pz_sweep *sweep, const pz_pool *poo
 typedef struct {
     const pz_sweep *sweep;
     const pz_observer *observer;
+    bool refused; /* the observer need say so only once */
 } relay;
 
 static void relay_notice(void *context, const char *text) {
@@ -67,7 +75,7 @@ static void relay_notice(void *context, const char *text) {
 }
 
 static bool relay_progress(void *context, const pz_progress *progress) {
-    const relay *to = context;
+    relay *to = context;
     const pz_problem *problem = to->sweep->problem;
     g_autofree pz_entry *best = pz_ranking_first(to->sweep->ranking);
     int correct = problem->cases;
@@ -76,16 +84,54 @@ static bool relay_progress(void *context, const pz_progress *progress) {
     g_autofree char *remark =
         best ? g_strdup_printf("best so far %d of %d", correct, problem->cases) : g_strdup("");
     pz_progress described = {"subsets", progress->done, progress->total, progress->seconds, remark};
-    return pz_report_progress(to->observer, &described, NULL);
+    to->refused = to->refused || !pz_report_progress(to->observer, &described, NULL);
+    return !to->refused;
+}
+
+typedef struct {
+    pz_sweep *sweep;
+    pz_options options;
+    int threads;
+    atomic_bool stop;
+} scouting;
+
+static void *run_scout(void *data) {
+    scouting *task = data;
+    pz_scout(task->sweep, &task->options, task->threads, &task->stop);
+    return task;
+}
+
+/* A long top list can keep the scout busy for minutes, so the caller's thread watches it. A resumed search
+ * gets its list from the checkpoint. Half of a time limit is left for work that can be saved. */
+static void watch_scout(pz_pool *pool, pz_sweep *sweep, const pz_options *options,
+                        const pz_observer *observer) {
+    pz_checkpoint *checkpoint = pz_pool_checkpoint(pool);
+    g_autoptr(GBytes) record = pz_checkpoint_recall(checkpoint, pz_checkpoint_claim(checkpoint, 0));
+    scouting task = {sweep, *options, pz_pool_threads(pool), false};
+    task.options.top = record ? 1 : options->top;
+    g_autoptr(GAsyncQueue) ended = g_async_queue_new();
+    pz_errand(ended, run_scout, &task);
+    pz_progress progress = {.unit = "", .total = sweep->job.units, .remark = ""};
+    double began = pz_now();
+    do {
+        progress.seconds = pz_now() - began;
+        task.stop = !pz_report_progress(observer, &progress, NULL) ||
+                    (options->time_limit > 0 && progress.seconds > options->time_limit / 2);
+    } while (!g_async_queue_timeout_pop(ended, G_USEC_PER_SEC / 10));
 }
 
 pz_result *pz_search_on(pz_pool *pool, const pz_plan *plan, const pz_table *table, const pz_options *options,
                         const pz_observer *observer, pz_error *error) {
     double began = pz_now();
-    g_autoptr(pz_sweep) sweep = pz_search_prepare(plan, table, options, pz_pool_threads(pool), NULL);
-    pz_observer relaying = {relay_notice, relay_progress, &(relay){sweep, observer}};
+    g_autoptr(pz_sweep) sweep = sweep_for(plan, table, options, pz_pool_threads(pool));
+    pz_observer relaying = {relay_notice, relay_progress, &(relay){sweep, observer, false}};
+    watch_scout(pool, sweep, options, &relaying);
     bool whole = pz_dispatch(pool, (pz_job *[]){&sweep->job}, 1, &relaying, error);
     g_autofree pz_entry *best = pz_ranking_first(sweep->ranking);
+    if (whole && !best) { /* spot checks can miss a passing glitch */
+        pz_set_error(error, PZ_FAILED, "a device gave wrong answers: it rejected every subset");
+        return NULL;
+    }
     if (!whole && !(best && observer && observer->stopped && error && error->status == PZ_INTERRUPTED))
         return NULL;
     g_autoptr(pz_result) result = pz_result_new(table, options);

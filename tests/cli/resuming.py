@@ -44,6 +44,13 @@ class Resuming(Case):
         self.assertEqual(covered, sorted(covered))
         self.assertEqual(len(list((self.folder / "state" / "parzen").iterdir())), 1)
 
+    def test_a_long_top_list_can_be_stopped(self):
+        """Scouting for this list takes many minutes."""
+        process = self.start(*ENDLESS, "--top", "1000000", "--time-limit", "0.2", "--threads", "1")
+        out, err = process.communicate(timeout=60)
+        self.assertEqual(process.returncode, 130, err)
+        self.assertTrue(json.loads(out)["partial"])
+
     def test_others_checkpoints_are_left_alone(self):
         process = self.start(*ENDLESS, *SAVING)
         self.wait_for_work(process)

@@ -8,7 +8,7 @@
 #include "search/result.h"
 #include "search/search.h"
 
-typedef enum { FAILS, HANGS, DROPS, OVERCHARGES } fault;
+typedef enum { FAILS, HANGS, DROPS, OVERCHARGES, DROPS_THEN_FAILS, DROPS_ONCE } fault;
 
 /* A device that goes wrong stays wrong. A hung call waits until the test lets it go. */
 static struct {
@@ -60,15 +60,19 @@ static void submit_wrongly(const pz_batch *batch, pz_candidate *candidates, size
     for (size_t c = 0; c < count; c++)
         candidates[c].cost += 1000;
     const pz_batch *real = ((const wrapped *)batch)->real;
-    real->submit(real, candidates, plot.kind == DROPS ? 0 : count);
+    real->submit(real, candidates, plot.kind == OVERCHARGES ? count : 0);
 }
 
 static bool screen(void *handle, int lane, const pz_batch *batch, pz_error *error) {
+    if (plot.struck && plot.kind == DROPS_THEN_FAILS)
+        return pz_fail(error, PZ_FAILED, "the device was lost");
     if (!works(error))
         return false;
     wrapped twisted = {*batch, batch};
     if (plot.struck && plot.kind >= DROPS)
         twisted.batch.submit = submit_wrongly;
+    if (plot.kind == DROPS_ONCE)
+        plot.struck = false;
     return pz_cpu_backend.screen(handle, lane, &twisted.batch, error);
 }
 
@@ -140,7 +144,7 @@ static void test_each_call(const void *data) {
 }
 
 static void test_no_device_left(void) {
-    for (fault kind = FAILS; kind <= OVERCHARGES; kind++) {
+    for (fault kind = FAILS; kind <= DROPS_THEN_FAILS; kind++) {
         g_autoptr(GString) notices = g_string_new("");
         pz_error error = {0};
         g_assert_null(search_with(&alone, kind, 6, notices, &error));
@@ -149,12 +153,22 @@ static void test_no_device_left(void) {
     }
 }
 
+/* The search is one batch, so a glitch there leaves nothing to rank. */
+static void test_nothing_found(void) {
+    g_autoptr(GString) notices = g_string_new("");
+    pz_error error = {0};
+    g_assert_null(search_with(&alone, DROPS_ONCE, 6, notices, &error));
+    g_assert_nonnull(strstr(error.message, "rejected every subset"));
+}
+
 int main(int count, char **words) {
     g_test_init(&count, &words, NULL);
     g_test_add_data_func("/faults/fails", GINT_TO_POINTER(FAILS), test_each_call);
     g_test_add_data_func("/faults/hangs", GINT_TO_POINTER(HANGS), test_each_call);
     g_test_add_data_func("/faults/drops", GINT_TO_POINTER(DROPS), test_each_call);
     g_test_add_data_func("/faults/overcharges", GINT_TO_POINTER(OVERCHARGES), test_each_call);
+    g_test_add_data_func("/faults/drops-then-fails", GINT_TO_POINTER(DROPS_THEN_FAILS), test_each_call);
     g_test_add_func("/faults/no-device-left", test_no_device_left);
+    g_test_add_func("/faults/nothing-found", test_nothing_found);
     return g_test_run();
 }
