@@ -170,6 +170,8 @@ bool pz_bench_run(pz_bench *bench, const pz_table *table, const pz_options *opti
     g_autoptr(GArray) workloads = g_array_new(FALSE, FALSE, sizeof(workload));
     g_array_set_clear_func(workloads, workload_clear);
     bench_run run = {bench, observer, workloads, 0};
+    if (!pz_plan_is_plain(options, error))
+        return false;
     bool planned =
         table ? add_workload(&run, (workload){.table = table, .options = pz_options_copy(options)}, error)
               : add_generated(&run, options, 140, 20, 20, 0.2, error) &&

@@ -52,6 +52,7 @@ class Searching(Case):
         self.refuses("that --keep asks for", "search", WINE, "--keep", "hue,ash", "--max-size", "1")
         self.refuses("no feature 'nope'", "score", WINE, "--features", "nope")
         self.refuses("there is no cpu:1", "search", WINE, "--devices", "cpu:1")
+        self.refuses("--sigma: one number", "bench", WINE, "--sigma", "0.2,0.5")
         self.refuses("missing.csv", "search", "missing.csv")
         self.refuses("no command 'serch'", "serch")
 
