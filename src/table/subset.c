@@ -24,7 +24,7 @@ static void copy_groups(pz_table *copy, const pz_table *table, const int *cases)
     if (!copy->group)
         return;
     g_autofree int *number = g_new0(int, table->groups); /* counted from 1 */
-    g_autofree int *original = g_new(int, table->groups);
+    g_autofree int *original = g_new0(int, table->groups);
     for (size_t c = 0; c < copy->cases; c++) {
         int *group = &copy->group[c];
         if (!number[*group]) {
