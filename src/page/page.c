@@ -52,6 +52,7 @@ const char *pz_classes_left_out(const pz_writer *writer) {
 }
 
 const pz_options *pz_chapter_options(const pz_chapter *chapter) {
+    g_assert(chapter->validation || chapter->result);
     return chapter->validation ? chapter->validation->options : chapter->result->options;
 }
 
