@@ -198,7 +198,7 @@ static void explore(scout *state, int top, double per_beam) {
     double affordable = MOST_PAIRS * state->threads / sweep->case_count / sweep->problem->cases;
     double beam = CLAMP(MIN(subsets / SUBSETS_PER_GUESS, affordable) / per_beam, 1, WIDEST_BEAM);
     beam = MAX(beam, MIN(3.0 * top / sweep->problem->features, subsets / 50 / per_beam));
-    beam = MAX(MIN(beam, MOST_GUESSES / sweep->problem->features), 1);
+    beam = MAX(MIN(beam, (double)MOST_GUESSES / sweep->problem->features), 1);
 
     g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_ptr_array_add(levels, g_ptr_array_new_with_free_func(g_free));
@@ -219,6 +219,7 @@ static void explore(scout *state, int top, double per_beam) {
 }
 
 void pz_scout(pz_sweep *sweep, const pz_options *options, int threads, const atomic_bool *stop) {
+    static const atomic_bool never = false;
     const pz_problem *problem = sweep->problem;
     double per_beam = (double)problem->features * sweep->space->max_size;
     const pz_kernels *kernels = pz_kernels_for(options->isa);
@@ -226,7 +227,7 @@ void pz_scout(pz_sweep *sweep, const pz_options *options, int threads, const ato
         return;
     scout state = {
         .sweep = sweep,
-        .stop = stop ? stop : &(const atomic_bool){false},
+        .stop = stop ? stop : &never,
         .kernels = kernels,
         .threads = (int)CLAMP(VIEW_VALUES / problem->features / problem->cases, 1, threads),
         .views = g_new0(pz_view *, threads),
