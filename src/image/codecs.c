@@ -1,12 +1,9 @@
 #include "image/codecs.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -14,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/helper.h"
 #include "image/wire.h"
 
 static const struct {
@@ -21,29 +19,12 @@ static const struct {
 } codec_table[] = {{"parzen-images", "libpng, libjpeg, libtiff, libnifti2 and expat"},
                    {"parzen-dicom", "GDCM"}};
 
-/* The file of the shared library or program that holds this code. */
-static char *own_file(void) {
-    Dl_info info;
-    struct link_map *map = NULL;
-    bool library = dladdr1(codec_table, &info, (void **)&map, RTLD_DL_LINKMAP) && map->l_name[0];
-    return realpath(library ? map->l_name : "/proc/self/exe", NULL);
-}
-
-/* Looks for libexec/parzen beside and above our own file, which suits a build tree and any prefix. A
- * program that someone else has put there is not ours to run. */
 static char *find_codec(int which, pz_error *error) {
-    g_autofree char *folder = own_file();
-    struct stat own, found;
-    char *slash = folder && stat(folder, &own) == 0 ? strrchr(folder, '/') : NULL;
-    for (int level = 0; slash && level < 4; level++, slash = strrchr(folder, '/')) {
-        *slash = '\0';
-        g_autofree char *path = g_strconcat(folder, "/libexec/parzen/", codec_table[which].program, NULL);
-        if (stat(path, &found) == 0 && found.st_uid == own.st_uid)
-            return g_steal_pointer(&path);
-    }
-    pz_set_error(error, PZ_FAILED, "this needs libexec/parzen/%s, which is missing: build Parzen with %s",
-                 codec_table[which].program, codec_table[which].needs);
-    return NULL;
+    char *path = pz_find_helper(codec_table[which].program);
+    if (!path)
+        pz_set_error(error, PZ_FAILED, "this needs libexec/parzen/%s, which is missing: build Parzen with %s",
+                     codec_table[which].program, codec_table[which].needs);
+    return path;
 }
 
 bool pz_codecs_available(pz_error *error) {

@@ -1,4 +1,4 @@
-add_library(parzen_mpi STATIC cluster.c helper.c letter.c parcel.c post.c remote.c server.c share.c survey.c)
+add_library(parzen_mpi STATIC cluster.c letter.c parcel.c post.c remote.c server.c share.c survey.c)
 target_link_libraries(parzen_mpi PUBLIC parzen_engine PRIVATE ${CMAKE_DL_LIBS})
 
 # Only this module links MPI. cluster.c looks for it in libexec/parzen.

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "backend/backends.h"
-#include "backend/mpi/helper.h"
 #include "backend/mpi/post.h"
 #include "backend/mpi/remote.h"
 #include "backend/mpi/server.h"
 #include "backend/mpi/survey.h"
 #include "base/error.h"
+#include "base/helper.h"
 #include "base/parallel.h"
 
 #define MODULE "parzen-mpi.so"

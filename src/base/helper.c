@@ -1,4 +1,4 @@
-#include "backend/mpi/helper.h"
+#include "base/helper.h"
 
 #include <dlfcn.h>
 #include <glib.h>
