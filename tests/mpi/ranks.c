@@ -102,6 +102,7 @@ static void test_faults(void) {
         g_test_message("%s", notices);
         g_assert_nonnull(strstr(notices, "mpi:0 (rank 1"));
         g_assert_nonnull(strstr(notices, told[fault]));
+        g_assert_false(g_pattern_match_simple("*cannot be used*cannot be used*", notices));
     }
 }
 

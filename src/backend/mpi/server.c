@@ -138,6 +138,15 @@ static void detach(GThreadFunc call, void *data) {
     g_thread_unref(g_thread_new("parzen-server", call, data));
 }
 
+/* Rank 0 says itself which device cannot be used, and needs only the reason. */
+static pz_error *reason_alone(pz_error *error) {
+    static const char lead[] = "cannot be used: ";
+    const char *at = strstr(error->message, lead);
+    if (at)
+        memmove(error->message, at + strlen(lead), strlen(at) - strlen(lead) + 1);
+    return error;
+}
+
 static void *open_device(void *data) {
     g_autoptr(pz_letter) letter = data;
     uint64_t first = PZ_TAKE(letter, uint64_t);
@@ -151,7 +160,7 @@ static void *open_device(void *data) {
         *own = (lane){g_atomic_rc_box_acquire(worker), l, first + l, pz_mailbox_open(first + l)};
         detach(run_lane, own);
     }
-    pz_post(0, pz_seal(pz_draft_done(first, worker ? NULL : &error)), PZ_POST_EAGER);
+    pz_post(0, pz_seal(pz_draft_done(first, worker ? NULL : reason_alone(&error))), PZ_POST_EAGER);
     pz_worker_release(worker);
     return NULL;
 }
