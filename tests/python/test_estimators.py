@@ -116,6 +116,7 @@ def test_probabilities_follow_the_formula(wine):
         (["", "1", "01"], "string"),
         (["κακοήθης", "良性", "x" * 3000], "category"),
         ([10, 9, -1], "Int64"),
+        ([2**60 + 1, 2**60, 0], "Int64"),
         ([10, 9, -1], object),
         ([2, "2", "high"], object),
         (list(enum.Enum("Grade", "III I II")), object),
@@ -151,6 +152,21 @@ def test_flags(wine):
 def test_keep_takes_names_indices_and_masks(wine, keep):
     X = wine[0].iloc[:, :4].set_axis(["a", "a, b", "c*", "cc"], axis=1)
     assert list(PNNSelector(keep=keep, max_size=2).fit(X, wine[1]).get_support(indices=True)) == [1, 2]
+
+
+@pytest.mark.parametrize("keep", [[0, 1], [2], [3], [4], [0, 5]])
+def test_keep_tells_similar_names_apart(wine, keep):
+    names = ["a", "b", "a,b", " a", "", ",b"]
+    X = wine[0].iloc[:, :6].set_axis(names, axis=1)
+    kept = [names[index] for index in keep]
+    for given in keep, kept:
+        assert list(PNNSelector(keep=given, max_size=len(keep)).fit(X, wine[1]).ranking_[0].features) == kept
+
+
+def test_long_patient_numbers_stay_apart(wine):
+    groups = np.arange(178) // 3
+    found = PNNSelector(max_size=2).fit(*wine, groups=pd.Series(2**60 + groups, dtype="Int64"))
+    assert found.ranking_ == PNNSelector(max_size=2).fit(*wine, groups=groups).ranking_
 
 
 def test_pickled_pipeline_outlives_the_original(wine):
@@ -199,7 +215,7 @@ def test_groups_reach_the_selector_in_cross_validation(routing):
 
 def test_grid_search(wine):
     search = GridSearchCV(
-        make_pipeline(PNNSelector(), PNNClassifier()), {"pnnselector__max_size": [1, 3]}, cv=3
+        make_pipeline(PNNSelector(), PNNClassifier()), {"pnnselector__max_size": [1, 3]}, cv=3, n_jobs=2
     )
     assert search.fit(*wine).best_params_ == {"pnnselector__max_size": 3}
 
@@ -228,11 +244,14 @@ def test_trouble_warns_and_routine_is_logged(wine, caplog, capfd):
         ({"keep": [13]}, {}, "^keep: index 13"),
         ({}, {"y": ["one"] * 178}, r"\(one\).*two classes"),
         ({}, {"y": ["a", None] * 89}, "y contains None"),
-        ({}, {"y": pd.Series(["a", None] * 89, dtype="string")}, "y contains None or NA"),
+        ({}, {"y": pd.Series(["a", None] * 89, dtype="string")}, "y contains <NA> at position 1"),
+        ({}, {"y": ["a", "b"] * 88 + [np.nan] * 2}, "y contains nan at position 176"),
         ({}, {"groups": [0] * 59 + [1, 2] * 59 + [3]}, "with groups, give groups=None if"),
         ({}, {"y": np.linspace(0, 1, 178)}, "continuous"),
         ({}, {"groups": [1, 2]}, "inconsistent numbers"),
-        ({}, {"groups": [1, np.nan] * 89}, "groups contains NaN"),
+        ({}, {"groups": [1, np.nan] * 89}, "groups contains nan"),
+        ({}, {"groups": [*map(str, range(177)), np.nan]}, "groups contains nan"),
+        ({}, {"groups": pd.to_datetime([*range(177), None], unit="D")}, "groups contains NaT"),
         ({}, {"groups": ["a", None] * 89}, "groups contains None"),
         ({}, {"X": np.full((178, 2), np.inf)}, "infinity"),
     ],

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
+from sklearn.utils import Tags, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -17,15 +17,20 @@ from . import _calls
 _VALUES = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 
 
-def _refuse_gaps(values: ArrayLike, name: str) -> None:
-    """scikit-learn finds NaN, but passes None, and fails obscurely on the NA of pandas."""
-    array = np.asarray(values)
-    if (
-        array.ndim
-        and array.dtype == object
-        and {"NoneType", "NAType"} & {type(v).__name__ for v in array.flat}
-    ):
-        raise ValueError(f"Input {name} contains None or NA: every case needs a value.")
+def _without_gaps(values: ArrayLike, name: str) -> ArrayLike:
+    """scikit-learn would pass None and NaT, take a NaN in a list of text for "nan", and round an Int64."""
+    objects = np.asarray(values, dtype=object)
+    if not objects.ndim:
+        return values
+    for at, value in enumerate(objects.flat):
+        if value is None or type(value).__name__ == "NAType" or value != value:
+            raise ValueError(f"Input {name} contains {value} at position {at}: every case needs a value.")
+    return np.asarray(values)
+
+
+def _nameable(name: str) -> str:
+    """Quotes a column's name if a list of names, which the library splits and trims, could not hold it."""
+    return name if name and name == name.strip().strip(",") and ",," not in name else repr(name)
 
 
 def _levels(values: NDArray[Any]) -> tuple[NDArray[Any], list[str]]:
@@ -45,8 +50,7 @@ def _levels(values: NDArray[Any]) -> tuple[NDArray[Any], list[str]]:
 
 
 def _group_texts(groups: ArrayLike, labels: NDArray[Any]) -> list[str]:
-    _refuse_gaps(groups, "groups")
-    column = column_or_1d(check_array(groups, ensure_2d=False, dtype=None, input_name="groups"))
+    column = column_or_1d(_without_gaps(groups, "groups"))
     check_consistent_length(labels, column)
     return _levels(column)[1]
 
@@ -80,13 +84,12 @@ class _Network(BaseEstimator):
         # A fit that fails or is interrupted must not leave the last one's results under new names.
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
-        _refuse_gaps(y, "y")
-        values, labels = validate_data(self, X, y, ensure_min_samples=2, **_VALUES)
+        values, labels = validate_data(self, X, _without_gaps(y, "y"), ensure_min_samples=2, **_VALUES)
         self.classes_, texts = _levels(labels)
         if all(isinstance(label, float | np.floating) for label in self.classes_):
             check_classification_targets(labels.astype(float))
         group_texts = None if groups is None else _group_texts(groups, labels)
-        return _calls.new_table(values, self._names(), texts, group_texts)
+        return _calls.new_table(values, [*map(_nameable, self._names())], texts, group_texts)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -206,12 +209,14 @@ class PNNSelector(SelectorMixin, _Network):
 
     __metadata_request__fit = {"groups": True}
 
-    def _kept(self, names: list[str]) -> list[str] | None:
+    def _kept(self, names: list[str]) -> str | None:
         keep = np.ravel([] if self.keep is None else self.keep)
         try:
-            return (np.array(names)[keep] if keep.dtype.kind in "biu" else keep).tolist() or None
+            kept = np.array(names)[keep] if keep.dtype.kind in "biu" else keep
         except IndexError as cause:
             raise ValueError(f"keep: {cause}") from None
+        # With one comma, "a" and "b" would spell the column "a,b".
+        return ",,".join(_nameable(str(name)) for name in kept) or None
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> "PNNSelector":
         """Searches. The cases of one group, such as a patient, are held out together."""
