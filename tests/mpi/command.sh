@@ -36,6 +36,12 @@ validate=(validate "$wine" --max-size 3 --repeats 2 --devices cpu --csv)
 "$parzen" "${validate[@]}" --quiet >plain.csv
 on 3 "${validate[@]}" | cmp - plain.csv
 
+echo "So is an experiment"
+printf 'table = "%s"; sigma = [0.4, 0.7]; max-size = 3; repeats = 1;\n' "$wine" >study.cfg
+"$parzen" run study.cfg -o alone --csv --quiet >plain.csv
+on 2 run study.cfg -o spread --csv | cmp - plain.csv
+grep -q '"backend": "mpi"' spread/summary.json
+
 echo "A command that cannot spread runs once"
 "$parzen" devices --csv >plain.csv
 on 2 devices --csv | cmp - plain.csv
