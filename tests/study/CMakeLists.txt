@@ -1,6 +1,6 @@
 parzen_test(selection SOURCES selection.c fixtures.c LIBRARIES parzen_study)
 parzen_test(validation SOURCES validating.c fixtures.c LIBRARIES parzen_study)
-parzen_test(experiments SOURCES experiments.c LIBRARIES parzen_experiment)
+parzen_test(experiments SOURCES experiments.c fixtures.c LIBRARIES parzen_experiment)
 
 # These compare with scikit-learn, scipy and mlxtend, and report themselves skipped without them.
 find_package(Python3 COMPONENTS Interpreter)

@@ -1,5 +1,4 @@
 /* Experiment files, their folders and watching, through pz_run. */
-#include <ftw.h>
 #include <glib/gstdio.h>
 #include <jansson.h>
 #include <string.h>
@@ -7,11 +6,10 @@
 #include "base/observer.h"
 #include "experiment/experiment.h"
 #include "model/model.h"
+#include "study/fixtures.h"
 
 #define QUICK "table = \"wine.csv\"; devices = \"cpu\"; max-size = 2; folds = 3; repeats = 1;\n"
 #define GIVEN(...) ((const char *[]){__VA_ARGS__, NULL})
-
-static char *scratch;
 
 static char *read_file(const char *path) {
     char *text = NULL;
@@ -24,7 +22,7 @@ static void write_file(const char *path, const char *text) {
 }
 
 static void enter_scratch(void) {
-    g_autofree char *folder = g_build_filename(scratch, g_test_get_path(), NULL);
+    g_autofree char *folder = g_build_filename(g_get_user_state_dir(), g_test_get_path(), NULL);
     g_assert_true(g_mkdir_with_parents(folder, 0700) == 0 && g_chdir(folder) == 0 &&
                   g_mkdir("study", 0700) == 0);
     g_autofree char *wine = read_file(PZ_SOURCE_DIR "/config/data/wine.csv");
@@ -332,15 +330,8 @@ static void watching_ends_at_the_time_limit(void) {
     g_assert_cmpstr(error.message, ==, "stopped at the time limit");
 }
 
-static int remove_entry(const char *path, const struct stat *facts G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
-                        struct FTW *place G_GNUC_UNUSED) {
-    return g_remove(path);
-}
-
 int main(int count, char **words) {
     g_test_init(&count, &words, NULL);
-    scratch = g_dir_make_tmp("parzen-XXXXXX", NULL);
-    g_assert_nonnull(scratch);
     g_test_add_func("/experiment/mistakes", mistakes_are_named_with_their_line);
     g_test_add_func("/experiment/as-saved", files_are_read_as_people_save_them);
     g_test_add_func("/experiment/last-comma", a_list_may_end_with_a_comma);
@@ -353,8 +344,5 @@ int main(int count, char **words) {
     g_test_add_func("/experiment/watch-cut", a_cut_table_is_doubted_until_it_is_saved_again);
     g_test_add_func("/experiment/watch-another", watching_follows_the_file_to_another_table);
     g_test_add_func("/experiment/watch-limit", watching_ends_at_the_time_limit);
-    int status = g_test_run();
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    g_free(scratch);
-    return status;
+    return run_tests_in_scratch();
 }

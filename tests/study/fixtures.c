@@ -1,5 +1,7 @@
 #include "study/fixtures.h"
 
+#include <ftw.h>
+#include <glib/gstdio.h>
 #include <math.h>
 
 pz_table *random_table(shape of) {
@@ -62,4 +64,20 @@ pz_validation *validated(const pz_table *table, const pz_options *options) {
     pz_validation *validation = pz_validate(table, options, NULL, &error);
     g_assert_cmpstr(error.message, ==, "");
     return validation;
+}
+
+static int remove_entry(const char *path, const struct stat *facts G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
+                        struct FTW *place G_GNUC_UNUSED) {
+    return g_remove(path);
+}
+
+/* GLib's own G_TEST_OPTION_ISOLATE_DIRS leaks, which fails the sanitized build. */
+int run_tests_in_scratch(void) {
+    if (g_test_subprocess())
+        return g_test_run();
+    g_autofree char *scratch = g_dir_make_tmp("parzen-XXXXXX", NULL);
+    g_assert_true(scratch && g_setenv("XDG_STATE_HOME", scratch, TRUE));
+    int status = g_test_run();
+    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return status;
 }

@@ -23,4 +23,7 @@ pz_options *options_from(const char *format, ...) G_GNUC_PRINTF(1, 2);
 pz_result *selected(const pz_table *table, const pz_options *options);
 pz_validation *validated(const pz_table *table, const pz_options *options);
 
+/* g_test_run, with a temporary folder as g_get_user_state_dir(), where stopped runs leave checkpoints. */
+int run_tests_in_scratch(void);
+
 #endif

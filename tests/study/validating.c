@@ -199,8 +199,7 @@ static void keep_file(void *context G_GNUC_UNUSED, const char *checkpoint G_GNUC
 static void finished_tasks_are_recalled(void) {
     g_autoptr(pz_table) table = random_table((shape){24, 4, 2, 0, 0.3, 0, 1});
     g_autoptr(pz_options) options = options_from("method=forward sigma=0.3,0.6 folds=4 repeats=40");
-    g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
-    options->checkpoint = g_build_filename(g_get_user_cache_dir(), "saved", NULL);
+    options->checkpoint = g_build_filename(g_get_user_state_dir(), "saved", NULL);
     g_autoptr(pz_validation) first = pz_validate(table, options, &(pz_observer){.spent = keep_file}, NULL);
 
     g_autoptr(GChecksum) fingerprint = pz_fingerprint_new("validate", table, options);
@@ -269,7 +268,7 @@ static void statistics_match_known_values(void) {
 }
 
 int main(int count, char **words) {
-    g_test_init(&count, &words, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&count, &words, NULL);
     g_test_add_func("/validation/no-leak", held_out_cases_have_no_say);
     g_test_add_func("/validation/default-size", held_out_labels_do_not_set_the_default_size);
     g_test_add_func("/validation/noise", noise_is_selected_well_and_validates_badly);
@@ -284,5 +283,5 @@ int main(int count, char **words) {
     g_test_add_func("/validation/stopping", the_observer_stops_each_stage);
     g_test_add_func("/validation/stopping-svm", a_long_svm_training_is_abandoned);
     g_test_add_func("/validation/statistics", statistics_match_known_values);
-    return g_test_run();
+    return run_tests_in_scratch();
 }
