@@ -42,6 +42,7 @@ PZ_FUNCTION run_distances measure_run(PZ_GLOBAL const floats *query, PZ_GLOBAL c
     return total;
 }
 
+/* NOLINTNEXTLINE(misc-unused-parameters): all kernels take the same buffers */
 KERNEL(sum_stretches) {
     int tile_count = job.count / TILE_VECTORS, tile = GROUP % tile_count;
     int stretch = GROUP / tile_count * (PZ_ITEMS / TILE_VECTORS) + ITEM / TILE_VECTORS;
@@ -70,6 +71,7 @@ KERNEL(sum_stretches) {
 }
 
 /* A work-item takes one vector of queries and one class. Kahan's sum does not drift with the class's size. */
+/* NOLINTNEXTLINE(misc-unused-parameters): all kernels take the same buffers */
 KERNEL(sum_classes) {
     int vector = (GROUP * PZ_ITEMS + ITEM) % job.count, class_index = (GROUP * PZ_ITEMS + ITEM) / job.count;
     if (class_index >= job.classes)

@@ -2,6 +2,7 @@
 
 #define LONGEST_BATCH 0.1    /* seconds; sizes double, so a batch lasts between half of this and this */
 #define SHORTEST_BATCH 0.002 /* below this, handing out a batch costs more than the balance gains */
+#define HANDING_OUT 1e-4     /* seconds; with many seats, a batch outlasts a turn of this for each */
 #define GROWTH 8             /* a rate measured on little work is trusted for this many times as much */
 #define CROWD 256.0 /* with more seats batches last longer, so that no more are handed out in a second */
 #define MOST_BLOCKS (UINT64_C(1) << 20)
@@ -93,8 +94,9 @@ static pz_range front_of(pz_range range, uint64_t blocks) {
 static uint64_t blocks_for(const pz_schedule *schedule, const pz_seat *seat, pz_range range) {
     double rate = rate_of(seat), left = pz_schedule_seconds_left(schedule);
     double crowding = MAX(1, schedule->seats->len / CROWD);
-    double timed = MIN(rate * CLAMP(left / 2, SHORTEST_BATCH * crowding, LONGEST_BATCH * crowding),
-                       GROWTH * seat->largest_cost);
+    double shortest = MAX(SHORTEST_BATCH, schedule->seats->len * HANDING_OUT);
+    double timed =
+        MIN(rate * CLAMP(left / 2, shortest, LONGEST_BATCH * crowding), GROWTH * seat->largest_cost);
     double share = rate > 0 ? rate * left : schedule->pending_cost / schedule->seats->len;
     uint64_t blocks = 1;
     for (; blocks < MIN(range.end - range.first, MOST_BLOCKS); blocks *= 2) {

@@ -239,7 +239,7 @@ double pz_space_effort(const pz_space *space, const pz_sheet *sheet, uint64_t fi
 
 int pz_space_subset(const pz_space *space, const pz_sheet *sheet, uint64_t row, uint64_t column,
                     int *features) {
-    pz_half lower, upper;
+    pz_half lower = {0}, upper = {0};
     pz_half_at(space, sheet->rows, row, &lower);
     pz_half_at(space, sheet->columns, column, &upper);
     int size = 0;

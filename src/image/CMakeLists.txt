@@ -4,7 +4,7 @@ add_library(parzen_image STATIC
   cases.c list.c outlines.c outputs.c measure.c sheet.c extract.c)
 # This enables only the `omp simd` hints, which need no runtime.
 target_compile_options(parzen_image PRIVATE -fopenmp-simd -fno-math-errno)
-target_link_libraries(parzen_image PUBLIC parzen_table PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(parzen_image PUBLIC parzen_table )
 
 option(PARZEN_IMAGES "Build the image codecs when their libraries are found" ON)
 if(PARZEN_IMAGES)

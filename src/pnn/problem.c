@@ -66,7 +66,7 @@ static void select_rank(double *values, ptrdiff_t count, ptrdiff_t rank) {
 }
 
 double pz_median(const double *column, size_t cases) {
-    g_autofree double *present = g_new(double, cases + 1);
+    g_autofree double *present = g_new0(double, cases + 1);
     size_t count = 0;
     for (size_t i = 0; i < cases; i++)
         if (!isnan(column[i]))

@@ -92,7 +92,7 @@ static int smallest_class(const pz_table *table) {
     g_autofree int *size = pz_class_sizes(table);
     int smallest = (int)table->cases;
     for (int c = 0; c < table->classes; c++)
-        smallest = MIN(smallest, size[c]);
+        smallest = size[c] ? MIN(smallest, size[c]) : smallest;
     return smallest;
 }
 

@@ -107,12 +107,12 @@ static const char NO_GROUP[] =
     "the case's group is unknown. Fill it in (a merged cell fills only its first row), "
     "or give --group none if the rows are independent";
 
-static bool group_by(pz_frame *frame, pz_column *column, pz_table *table, pz_error *error) {
+static bool group_by(pz_frame *frame, pz_column *column, bool inferred, pz_table *table, pz_error *error) {
     if (!pz_claim(frame, column, "it gives the groups", error))
         return false;
     g_autofree const char **texts = pz_column_texts(column, frame->rows);
     return check_filled(column, frame->rows, NO_GROUP, error) &&
-           pz_table_set_groups(table, column->own_name, texts, error);
+           pz_table_set_groups(table, column->own_name, texts, inferred, error);
 }
 
 typedef struct {
@@ -149,7 +149,7 @@ static bool infer_groups(pz_frame *frame, const GArray *list, pz_table *table, p
                                     "Column '%s' repeats, but its rows are held out one by one (--group).",
                                     PZ_SHOWN(name));
         } else if (id->repeats) {
-            if (!group_by(frame, id->column, table, error))
+            if (!group_by(frame, id->column, true, table, error))
                 return false;
             pz_table_add_notice(
                 table,
@@ -205,7 +205,7 @@ bool pz_take_identifiers(pz_frame *frame, const pz_options *options, pz_table *t
         given->id = PZ_ID_CASE;
     if (pz_group_option(options)) {
         pz_column *column = pz_frame_find(frame, "group", options->group, error);
-        if (!column || !group_by(frame, column, table, error))
+        if (!column || !group_by(frame, column, false, table, error))
             return false;
     }
     g_autoptr(GArray) list = list_identifiers(frame);

@@ -94,7 +94,8 @@ bool pz_table_set_classes(pz_table *table, const char *const *labels, pz_error *
     return true;
 }
 
-bool pz_table_set_groups(pz_table *table, const char *name, const char *const *groups, pz_error *error) {
+bool pz_table_set_groups(pz_table *table, const char *name, const char *const *groups, bool inferred,
+                         pz_error *error) {
     pz_levels levels = pz_levels_of(groups, table->cases, false);
     table->group_name = g_strdup(name);
     table->groups = levels.count;
@@ -111,7 +112,11 @@ bool pz_table_set_groups(pz_table *table, const char *name, const char *const *g
         size[table->label[c]]++;
     }
     for (int k = 0; k < table->classes; k++)
-        if (only_group[k] > 0 && size[k] > 1)
+        if (only_group[k] > 0 && size[k] > 1 && !inferred)
+            pz_table_add_notice(table,
+                                "Class '%s' lies in one group, so it is never right when that is held out.",
+                                PZ_SHOWN(table->class_name[k]));
+        else if (only_group[k] > 0 && size[k] > 1)
             return pz_fail(error, PZ_BAD_INPUT,
                            "%s: every case of class '%s' has '%s' in column '%s', so holding out that group "
                            "leaves none to learn from. Which is meant? Name the column of patients with "
@@ -139,7 +144,7 @@ pz_table *pz_table_new(size_t cases, size_t features, const double *values, cons
     if (!check_texts(names, features, "name", error) || !check_texts(labels, cases, "label", error) ||
         !check_texts(groups, cases, "group", error) || !copy_features(table, values, names, error) ||
         !pz_table_set_classes(table, labels, error) ||
-        (groups && !pz_table_set_groups(table, "group", groups, error)))
+        (groups && !pz_table_set_groups(table, "group", groups, false, error)))
         return NULL;
     return g_steal_pointer(&table);
 }

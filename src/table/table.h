@@ -46,9 +46,11 @@ pz_table *pz_table_empty(const char *source);
 
 void pz_table_add_notice(pz_table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Each takes one text per case. The classes come first, since every class must lie in several groups. */
+/* Each takes one text per case. The classes come first: one that lies in a single group is an error if the
+ * groups were `inferred`, and gets a notice otherwise. */
 bool pz_table_set_classes(pz_table *table, const char *const *labels, pz_error *error);
-bool pz_table_set_groups(pz_table *table, const char *name, const char *const *groups, pz_error *error);
+bool pz_table_set_groups(pz_table *table, const char *name, const char *const *groups, bool inferred,
+                         pz_error *error);
 
 /* Sets chosen[f] for each feature that `list`, the value of the option `option`, names: names or globs
  * with commas between them. An entry that matches no feature is an error. */

@@ -11,7 +11,10 @@ from harness import WDBC, WINE, Case, ranking
 
 def wide_table(cases, features):
     rows = [[f"f{f}" for f in range(features)] + ["class"]]
-    rows += [[f"{(i * 37 + f * f * (i + 3)) % 101}.5" for f in range(features)] + ["ab"[i % 2]] for i in range(cases)]
+    rows += [
+        [f"{(i * 37 + f * f * (i + 3)) % 101}.5" for f in range(features)] + ["ab"[i % 2]]
+        for i in range(cases)
+    ]
     return "\n".join(map(",".join, rows))
 
 
@@ -28,10 +31,14 @@ class Searching(Case):
         found = json.loads(self.parzen("search", WINE, "--max-size", "4", "--json")[0])
         self.assertEqual(sum(device["subsets"] for device in found["devices"]), found["subsets"])
         winner = found["top"][0]
-        scored = json.loads(self.parzen("score", WINE, "--features", ",".join(winner["features"]), "--json")[0])
+        scored = json.loads(
+            self.parzen("score", WINE, "--features", ",".join(winner["features"]), "--json")[0]
+        )
         self.assertEqual(scored["correct"], winner["correct"])
         self.assertEqual(scored["classes"], found["classes"])
-        self.assertEqual(sum(case["class"] == case["predicted"] for case in scored["predictions"]), winner["correct"])
+        self.assertEqual(
+            sum(case["class"] == case["predicted"] for case in scored["predictions"]), winner["correct"]
+        )
 
     def test_default_size(self):
         for cases, features, size in ((40, 4, 4), (10, 9, 3), (26, 9, 4), (60, 9, 6)):
@@ -43,6 +50,13 @@ class Searching(Case):
         out, err = self.parzen("search", table, "--json")
         self.assertEqual(json.loads(out)["subsets"], 1)
         self.assertIn("same in every case: b", err)
+
+    def test_named_group_may_hold_a_whole_class(self):
+        table = self.write("t.csv", "a,patient,class\n1.5,p,x\n2.5,p,x\n7.5,q,y\n8.5,r,y\n")
+        self.refuses("Which is meant?", "search", table)
+        out, err = self.parzen("search", table, "--group", "patient", "--json")
+        self.assertIn("Class 'x' lies in one group", err)
+        self.assertEqual(json.loads(out)["top"][0]["correct"], 2)
 
     def test_refusals(self):
         self.refuses("Use --max-size", "search", self.write("t.csv", wide_table(30, 300)), "--max-size", "20")
@@ -57,7 +71,7 @@ class Searching(Case):
         self.refuses("no command 'serch'", "serch")
 
     def test_names_stay_text(self):
-        table = self.write("t.csv", '=1+1,class\n1.5,x\n2.5,x\n7.5,y\n8.5,y\n')
+        table = self.write("t.csv", "=1+1,class\n1.5,x\n2.5,x\n7.5,y\n8.5,y\n")
         rows = list(csv.DictReader(self.parzen("search", table, "--csv")[0].splitlines()))
         self.assertEqual([row["features"] for row in rows], ["'=1+1"])
 

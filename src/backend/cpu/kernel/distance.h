@@ -61,6 +61,7 @@ INLINE floats sum_of_parts(const float *const *parts, int count, int position) {
 }
 
 /* Runs `statement` with `constant` equal to `count`, and known to the compiler when it is small. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `constant` is a name to declare */
 #define SPECIALISED_CASE(value, constant, statement)                                                         \
     case value: {                                                                                            \
         enum { constant = (value) };                                                                         \
@@ -81,5 +82,6 @@ INLINE floats sum_of_parts(const float *const *parts, int count, int position) {
         statement;                                                                                           \
     }                                                                                                        \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -22,6 +22,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is a name to declare */
 #define EACH(index, count) UNROLLED for (int index = 0; (index) < (count); (index)++)
 #define VECTOR(bytes, alignment) __attribute__((vector_size(bytes), aligned(alignment), may_alias))
 
