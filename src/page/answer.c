@@ -136,6 +136,8 @@ void pz_add_answer(pz_writer *writer) {
         add_features(writer);
         g_string_append(out, "<div class='cards'><div class='held-out'>");
         add_expectation(out, first->validation, majority);
+        if (first->validation && !pz_chapter_chose(first))
+            pz_element(out, "p class='note'", PZ_GIVEN_FEATURES);
         add_selection_score(g_string_append(out, "</div>"), first, majority);
         g_string_append(out, "</div>\n");
     }

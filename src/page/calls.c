@@ -70,8 +70,12 @@ static void draw_truth_row(pz_figure *figure, const pz_truth *truth, const truth
 }
 
 void pz_add_truth(pz_writer *writer, const pz_calls *calls) {
-    const char *title =
-        calls->held_out ? "Truth table, held out" : "Truth table of the selection (optimistic)";
+    /* The saved figure has no caption, and its counts would pass for numbers of cases. */
+    g_autofree char *summed =
+        g_strdup_printf("Truth table, held out: sum of %s repeats", COUNT(calls->repeats));
+    const char *title = !calls->held_out     ? "Truth table of the selection (optimistic)"
+                        : calls->repeats > 1 ? summed
+                                             : "Truth table, held out";
     const pz_table *table = writer->table;
     g_auto(pz_truth) truth = pz_calls_truth(calls);
     if (table->classes > MOST_CELLS) {

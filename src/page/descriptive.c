@@ -165,7 +165,7 @@ void pz_add_map(pz_writer *writer) {
 
 static char *tests_csv(const pz_writer *writer, const bool *chosen) {
     g_autoptr(pz_grid) grid = pz_grid_new();
-    pz_grid_titles(grid, "feature|chosen|statistic|separation|p|q");
+    pz_grid_titles(grid, PZ_RANK_TITLES("|"));
     for (const pz_ranked *one = writer->ranked; one < writer->ranked + writer->table->features; one++) {
         pz_grid_text(grid, writer->table->feature_name[one->feature]);
         pz_grid_figure(grid, "%d,%s,%s,%s,%s", chosen[one->feature], NUMBER("%.12g", one->test.statistic),

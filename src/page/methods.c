@@ -35,17 +35,21 @@ static void say_search(GString *out, const pz_options *options, const pz_plan *p
     static const char *const methods[] = {"exhaustive search", "sequential forward selection",
                                           "sequential backward selection", "floating forward selection",
                                           "floating backward selection"};
-    if (options->prefilter && options->prefilter < plan->features)
-        pz_say(
-            out,
-            "A prefilter kept the %d features that best combined a strong rank test with low correlation. ",
-            options->prefilter);
+    int pool = options->prefilter ? MIN(options->prefilter, plan->features) : plan->features;
+    if (pool < plan->features)
+        pz_say(out,
+               "A prefilter kept the %d of %s features that best combined a strong rank test with low "
+               "correlation. ",
+               pool, COUNT(plan->features));
     if (options->method == PZ_METHOD_NONE || plan->max_size == 0) {
         pz_say(out, "There was no search: the features were scored together by ");
         return;
     }
-    pz_say(out, "Subsets of %d to %d features, from a pool of %s, were chosen by %s", plan->min_size,
-           plan->max_size, COUNT(plan->features + plan->kept), methods[options->method]);
+    pz_say(out, "Subsets of %d", plan->min_size);
+    if (plan->max_size > plan->min_size)
+        pz_say(out, " to %d", plan->max_size);
+    pz_say(out, " feature%s, from a pool of %s, were chosen by %s", PLURAL(plan->max_size),
+           COUNT(pool + plan->kept), methods[options->method]);
     if (plan->kept)
         pz_say(out, ", with %d kept in every subset", plan->kept);
     pz_say(out, ". They were ranked by ");
@@ -58,8 +62,8 @@ static void say_classifier(GString *out, const pz_options *options) {
     const char *scale = scales[options->scale];
     g_autofree char *sigma = pz_options_get(options, "sigma");
     if (options->classifier == PZ_CLASSIFIER_PNN)
-        pz_say(out, "a probabilistic neural network (Gaussian kernel, sigma %s, %s priors, %s)", sigma,
-               priors, scale);
+        pz_say(out, "a probabilistic neural network (Gaussian kernel, sigma %s%s, %s priors, %s)",
+               strpbrk(sigma, ",:") ? "chosen by the same score from " : "", sigma, priors, scale);
     else if (options->classifier == PZ_CLASSIFIER_KNN)
         pz_say(out, "a nearest-neighbour classifier (k = %d, %s)", options->neighbours, scale);
     else if (options->classifier != PZ_CLASSIFIER_SVM)
@@ -90,7 +94,8 @@ static void say_design(const pz_writer *writer, const pz_chapter *chapter) {
         pz_say(out, "The search was stopped before it had scored all %s subsets, so its result is partial. ",
                COUNT(result->plan.subsets));
     else if (result && result->plan.subsets > 1)
-        pz_say(out, "On all cases, %s subsets were scored in %s. ", COUNT(result->plan.subsets),
+        pz_say(out, "On all cases, %s %s were scored in %s. ", COUNT(result->plan.subsets),
+               result->best_by_sigma->len ? "pairs of subset and sigma" : "subsets",
                pz_duration_text(result->seconds).text);
     if (result && options->sigmas && options->classifier == PZ_CLASSIFIER_PNN)
         pz_say(out, "The final sigma was %s. ", NUMBER("%g", pz_result_top(result, 0)->sigma));

@@ -116,8 +116,11 @@ static void close_section(GString *out) {
 
 static void add_held_out(pz_writer *writer) {
     pz_calls calls = pz_chapter_calls(writer->chapter, true);
-    open_section(writer->out, "held-out", "Held out: what to expect on new cases",
-                 "Each case here was classified by features, and a classifier, chosen without it.");
+    open_section(
+        writer->out, "held-out", "Held out: what to expect on new cases",
+        pz_chapter_chose(writer->chapter)
+            ? "Each case here was classified by features, and a classifier, chosen without it."
+            : "Each case here was classified by a classifier trained without it. " PZ_GIVEN_FEATURES);
     pz_add_measures(writer);
     pz_add_truth(writer, &calls);
     pz_add_roc(writer, &calls);

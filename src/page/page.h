@@ -32,7 +32,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(pz_page, pz_page_clear)
 /* Of char *: every name that the page's files might have. It needs only the chapters' stems. */
 GPtrArray *pz_page_names(const pz_subject *subject);
 
-/* Fails if the page at `path`, or a file beside it, could not be written or would replace an input. */
+/* Fails if the page at `path`, or a file beside it, could not be written or would replace an input, or if a
+ * file of the user's own has the name of one beside it. */
 bool pz_page_check_path(const pz_subject *subject, const char *path, const char *const *inputs, size_t count,
                         pz_error *error);
 /* Writes "NAME.html", and "NAME.arms.svg" and so on beside it. */

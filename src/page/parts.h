@@ -23,6 +23,9 @@ typedef enum {
     PZ_FILES
 } pz_page_file;
 
+#define PZ_GIVEN_FEATURES "The features were given: if these cases chose them, expect less."
+#define PZ_RANK_TITLES(gap) "feature" gap "chosen" gap "statistic" gap "separation" gap "p" gap "q"
+
 /* A page while it is written. */
 typedef struct {
     const pz_subject *subject;

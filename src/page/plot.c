@@ -58,7 +58,7 @@ pz_figure pz_figure_new(double width, const char *title) {
 char *pz_figure_finish(pz_figure *figure) {
     double legend = figure->legend->len && !figure->aside ? figure->key.y + LINE + 4 : 0;
     int width = (int)figure->width, height = (int)(figure->bottom + legend + 6);
-    GString *out = g_string_new(PZ_SVG_START);
+    GString *out = g_string_new("<svg xmlns='http://www.w3.org/2000/svg'");
     g_string_append_printf(out,
                            " width='%d' height='%d' viewBox='0 0 %d %d' role='img' font-size='13' "
                            "font-family='Arial, Helvetica, sans-serif' fill='" INK "'>",

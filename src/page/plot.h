@@ -6,9 +6,6 @@
 
 #include "page/markup.h"
 
-/* How every figure's file begins. */
-#define PZ_SVG_START "<svg xmlns='http://www.w3.org/2000/svg' class='parzen'"
-
 enum { PZ_NARROW = 440, PZ_WIDE = 900, PZ_ROW = 22, PZ_CLASS_PENS = 12 };
 
 /* Pens differ in shape and dashes as well as in colour. */

@@ -75,8 +75,8 @@ void pz_truth_print_cautions(const pz_truth *truth, double features, GString *ou
                                    pz_percent_text(rate_of(truth, c)).text);
         }
     if (missed > CLASSES_NAMED)
-        g_string_append_printf(out, "Caution: so are most cases of %d more classes.\n",
-                               missed - CLASSES_NAMED);
+        g_string_append_printf(out, "Caution: so are most cases of %d more class%s.\n",
+                               missed - CLASSES_NAMED, missed - CLASSES_NAMED > 1 ? "es" : "");
     if ((double)truth->table->cases < CASES_PER_FEATURE * features)
         g_string_append_printf(
             out, "Caution: %zu cases are fewer than %d for each feature used, which invites overfitting.\n",

@@ -57,7 +57,9 @@ class Pages(Case):
             self.beside(), SHARED | SELECTION | {"html", "by-sigma.svg", "devices.svg", "rank-tests.csv"}
         )
         for path in self.folder.glob("*.svg"):
-            self.assertIn(path.read_text("utf-8"), (self.folder / "r.html").read_text("utf-8"))
+            self.assertIn(
+                path.read_text("utf-8").split("<!-- parzen ")[0], (self.folder / "r.html").read_text("utf-8")
+            )
 
     def test_validation_leads_with_held_out_accuracy(self):
         given = ["--max-size", "2", "--repeats", "2", "--features", "mean_*", "--permutations", "2"]
@@ -169,11 +171,49 @@ class Pages(Case):
         self.assertRegex(words(answer[0]), "^Partial result")
         self.assertIn("partial search", words(self.page("r.by-size.svg")))
 
-    def test_old_figures_go_and_edited_ones_stay(self):
-        self.parzen("search", WINE, "--max-size", "1", "--report", "r.html")
-        self.write("r.selection-roc.svg", "<?xml version='1.0'?><svg/>")
-        self.parzen("validate", WINE, "--max-size", "1", "--report", "r.html")
-        self.assertEqual(self.beside() & SELECTION, {"selection-roc.svg"})
+    def test_old_figures_go(self):
+        design = self.write("e.cfg", f'table = "{WINE}"; max-size = 1; folds = 2; repeats = 1;')
+        self.parzen("search", WINE, "--max-size", "1", "--report", "r.b.html")
+        self.parzen("run", design, "--report", "r.html")
+        self.write("r.copy.map.svg", (self.folder / "r.main.map.svg").read_text("utf-8"))
+        others = {name for name in self.beside() if name.startswith(("b.", "copy."))}
+        self.assertLessEqual({"b.map.svg", "copy.map.svg"}, others)
+        for command, figures in (("search", SELECTION), ("validate", HELD_OUT)):
+            self.parzen(command, WINE, "--max-size", "1", "--report", "./r.html")
+            self.assertEqual(
+                self.beside() - {"html", "rank-tests.csv", "devices.svg"}, others | SHARED | figures
+            )
+
+    def test_users_own_files_stay(self):
+        given = ["search", WINE, "--max-size", "1", "--report", "r.html"]
+        self.parzen(*given)
+        edited = (self.folder / "r.map.svg").read_text("utf-8").replace("fitted", "Fitted")
+        for name, text in (("r.map.svg", edited), ("r.splits.svg", "<svg/>"), ("r.rank-tests.csv", "a,b\n")):
+            self.refuses(self.write(name, text) + " has been edited", *given)
+            self.assertEqual((self.folder / name).read_text("utf-8"), text)
+            (self.folder / name).unlink()
+        self.parzen(*given)
+
+    def test_counts_say_what_they_count(self):
+        self.parzen("search", WINE, "--max-size", "1", "--sigma", "0.4,0.8", "--report", "r.html")
+        for text in ("Subsets of 1 feature,", "same score from 0.4,0.8", "26 pairs of subset and sigma"):
+            self.assertIn(text, words(self.page()))
+        given = ["--max-size", "1", "--repeats", "3", "--prefilter", "5"]
+        self.parzen("validate", WINE, *given, "--report", "r.html")
+        self.assertRegex(words(self.page()), "kept the 5 of 13 features.*from a pool of 5,")
+        self.assertIn("sum of 3 repeats", words(self.page("r.held-out-truth.svg")))
+        self.assertNotIn("were given", words(self.page()))
+
+    def test_given_features_are_not_called_held_out(self):
+        self.parzen("validate", WINE, "--method", "none", "--report", "r.html")
+        for place in (".//div[@class='held-out']", "body/section[@class='held-out']"):
+            self.assertIn("if these cases chose them", words(self.page().find(place)))
+        self.assertNotIn("chosen without it", words(self.page()))
+
+    def test_missed_classes_are_counted(self):
+        for classes, rest in ((6, "1 more class."), (7, "2 more classes.")):
+            rows = [[i + 0.5, f"c{i % classes}"] for i in range(4 * classes)]
+            self.assertIn(rest, self.parzen("search", self.table(["x", "class"], rows), "--sigma", "0.01")[0])
 
     def test_bad_paths_are_refused_before_the_work(self):
         text = "x,class\n1.5,a\n2,a\n3,b\n4,b\n"
