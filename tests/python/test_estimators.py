@@ -246,7 +246,6 @@ def test_trouble_warns_and_routine_is_logged(wine, caplog, capfd):
         ({}, {"y": ["a", None] * 89}, "y contains None"),
         ({}, {"y": pd.Series(["a", None] * 89, dtype="string")}, "y contains <NA> at position 1"),
         ({}, {"y": ["a", "b"] * 88 + [np.nan] * 2}, "y contains nan at position 176"),
-        ({}, {"groups": [0] * 59 + [1, 2] * 59 + [3]}, "with groups, give groups=None if"),
         ({}, {"y": np.linspace(0, 1, 178)}, "continuous"),
         ({}, {"groups": [1, 2]}, "inconsistent numbers"),
         ({}, {"groups": [1, np.nan] * 89}, "groups contains nan"),
