@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Times awkward searches on the CPU against a plain two-class one, per subset and pair of cases.
+"""Times awkward searches on the CPU against the plain two-class one above them,
+per subset and pair of cases.
 
     bench/cliffs.py build/parzen [OPTIONS FOR PARZEN]
 
@@ -30,23 +31,25 @@ def jobs() -> Iterator[tuple[str, tuple[NDArray, NDArray], str]]:
     yield "`--keep` 2", generate(CASES, FEATURES + 2), "--max-size 8 --keep f0,f1"
     yield "separable", (x + 6 * y[:, None], y), "--max-size 8"
     yield "20 cases", generate(20, 90), "--max-size 6"
-    yield "5,000 cases", generate(5000, 100), "--max-size 2"
     yield "20,000 features", generate(CASES, 20000), "--max-size 2"
+    yield "plain, few subsets", generate(CASES, 100), "--max-size 2"
+    yield "5,000 cases", generate(5000, 100), "--max-size 2"
 
 
 def main(program: str, *extra: str) -> None:
-    print("| job | table | subsets | s | MB | ps per subset and pair | against plain |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print("| job | table | subsets | s | ps per subset and pair | against plain |")
+    print("| --- | --- | --- | --- | --- | --- |")
     plain = 0.0
     with tempfile.TemporaryDirectory() as folder:
         for name, (x, y), flags in jobs():
             table = write_table(Path(folder, "table.csv"), x, y, 4 if name.startswith("groups") else 0)
             run = search(program, table, "--devices", "cpu", *flags.split(), *extra)
-            each = run.seconds / run.result["subsets"] / len(y) ** 2 * 1e12
-            plain = plain or each
+            seconds = run.result["seconds"]
+            each = seconds / run.result["subsets"] / len(y) ** 2 * 1e12
+            plain = each if name.startswith("plain") else plain
             print(
-                f"| {name} | {len(y):,} × {x.shape[1]:,} | {run.result['subsets']:,} | {run.seconds:.2f} "
-                f"| {run.megabytes:.0f} | {each:.2f} | {each / plain:.1f} |",
+                f"| {name} | {len(y):,} × {x.shape[1]:,} | {run.result['subsets']:,} | {seconds:.3f} "
+                f"| {each:.2f} | {each / plain:.1f} |",
                 flush=True,
             )
 

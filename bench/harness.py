@@ -1,7 +1,6 @@
 """Generated tables, and timed runs of `parzen search`."""
 
 import json
-import os
 import subprocess
 import time
 from dataclasses import dataclass
@@ -35,7 +34,6 @@ def write_table(path: Path, x: NDArray, y: NDArray, per_patient: int = 0) -> Pat
 class Run:
     result: dict[str, Any]
     seconds: float
-    megabytes: float
 
 
 def search(program: str, table: Path, *flags: str, runs: int = 3) -> Run:
@@ -44,11 +42,8 @@ def search(program: str, table: Path, *flags: str, runs: int = 3) -> Run:
     for _ in range(runs):
         start = time.perf_counter()
         words = [program, "search", str(table), "--json", "--quiet", *flags]
-        with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
-            assert process.stdout
-            text = process.stdout.read()
-            usage = os.wait4(process.pid, 0)[2]
-        done.append(Run(json.loads(text), time.perf_counter() - start, usage.ru_maxrss / 1024))
+        text = subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout
+        done.append(Run(json.loads(text), time.perf_counter() - start))
         if done[-1].seconds > 3:
             break
     return min(done, key=lambda run: run.seconds)

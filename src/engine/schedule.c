@@ -10,6 +10,7 @@
 typedef struct {
     pz_range range;
     double cost;
+    double whole; /* what the range cost when it was added */
 } waiting;
 
 struct pz_schedule {
@@ -34,17 +35,18 @@ void pz_schedule_free(pz_schedule *schedule) {
     g_free(schedule);
 }
 
-static void enqueue(pz_schedule *schedule, pz_range range, void (*push)(GQueue *, void *)) {
+static void enqueue(pz_schedule *schedule, pz_range range, double whole, void (*push)(GQueue *, void *)) {
     if (range.first == range.end)
         return;
     waiting *item = g_new(waiting, 1);
-    *item = (waiting){range, schedule->cost(range)};
+    *item = (waiting){range, schedule->cost(range), whole};
+    item->whole = MAX(item->whole, item->cost);
     schedule->pending_cost += item->cost;
     push(&schedule->pending, item);
 }
 
 void pz_schedule_add(pz_schedule *schedule, pz_range range) {
-    enqueue(schedule, range, g_queue_push_tail);
+    enqueue(schedule, range, 0, g_queue_push_tail);
 }
 
 static double rate_of(const pz_seat *seat) {
@@ -66,7 +68,7 @@ void pz_schedule_leave(pz_schedule *schedule, pz_seat *seat) {
     if (seat->twin) {
         seat->twin->twin = NULL;
     } else if (seat->busy && !seat->overtaken) {
-        enqueue(schedule, seat->range, g_queue_push_head);
+        enqueue(schedule, seat->range, 0, g_queue_push_head);
         schedule->open_batches--;
     }
     seat->busy = false;
@@ -90,18 +92,21 @@ static pz_range front_of(pz_range range, uint64_t blocks) {
     return range;
 }
 
-/* A batch grows to its time; and to the device's grain, as long as that leaves the others their share. */
-static uint64_t blocks_for(const pz_schedule *schedule, const pz_seat *seat, pz_range range) {
+/* A batch grows to its time; and to the device's grain, as long as that leaves the others their share.
+ * Thinner batches repeat more set-up, so that share does not dwindle at the end. */
+static uint64_t blocks_for(const pz_schedule *schedule, const pz_seat *seat, const waiting *front) {
+    pz_range range = front->range;
     double rate = rate_of(seat), left = pz_schedule_seconds_left(schedule);
     double crowding = MAX(1, schedule->seats->len / CROWD);
     double shortest = MAX(SHORTEST_BATCH, schedule->seats->len * HANDING_OUT);
     double timed =
         MIN(rate * CLAMP(left / 2, shortest, LONGEST_BATCH * crowding), GROWTH * seat->largest_cost);
-    double share = rate > 0 ? rate * left : schedule->pending_cost / schedule->seats->len;
+    double share = rate > 0 ? rate / total_rate(schedule) : 1.0 / schedule->seats->len;
+    double fair = share * MAX(0.75 * schedule->pending_cost, 0.6 * front->whole);
     uint64_t blocks = 1;
     for (; blocks < MIN(range.end - range.first, MOST_BLOCKS); blocks *= 2) {
         bool thin = blocks * range.block_rows < (uint64_t)seat->grain;
-        if (schedule->cost(front_of(range, 2 * blocks)) > (thin ? MAX(timed, share * 0.75) : timed))
+        if (schedule->cost(front_of(range, 2 * blocks)) > (thin ? MAX(timed, fair) : timed))
             break;
     }
     return blocks;
@@ -119,11 +124,12 @@ static void begin(pz_seat *seat, pz_range range, double cost, double now) {
 
 static void take_pending(pz_schedule *schedule, pz_seat *seat, bool one_block, double now) {
     const waiting *front = g_queue_peek_head(&schedule->pending);
-    pz_range rest = front->range, batch = front_of(rest, one_block ? 1 : blocks_for(schedule, seat, rest));
+    pz_range rest = front->range, batch = front_of(rest, one_block ? 1 : blocks_for(schedule, seat, front));
+    double whole = front->whole;
     schedule->pending_cost -= front->cost;
     g_free(g_queue_pop_head(&schedule->pending));
     rest.first = batch.end;
-    enqueue(schedule, rest, g_queue_push_head);
+    enqueue(schedule, rest, whole, g_queue_push_head);
     begin(seat, batch, schedule->cost(batch), now);
     schedule->open_batches++;
 }

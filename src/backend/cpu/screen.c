@@ -13,6 +13,7 @@ struct pz_screen {
     const pz_sheet *sheet; /* which the next two are for */
     pz_tuner *tuner;
     pz_prices prices;
+    double products; /* what the tile in hand has cost, by those prices */
 };
 
 /* A larger tile spends less on its rows and panels, but every case runs over all its budgets: so they must
@@ -84,6 +85,7 @@ static void multiply_tile(pz_screen *screen, const pz_batch *batch, int at) {
     }
     double visit = prices->visit + terms * prices->term[setting.arithmetic] +
                    prices->row[setting.arithmetic] * tile->live_count / MAX(all_visits, 1);
+    screen->products += all_visits * visit;
     for (int s = 0; s < tile->strips && !batch->only_stage; s++)
         if (tile->alive[s] > 0 && tile->alive[s] * prices->cell < prices->panel + visits[s] * visit)
             pz_stragglers_adopt(screen->stragglers, tile, s, at + 1);
@@ -115,16 +117,19 @@ static void screen_tile(pz_screen *screen, const pz_batch *batch, pz_patch patch
     }
     if (batch->only_stage ? batch->only_stage == PZ_CPU_STAGES : too_thin(screen))
         adopt_all(screen, 0);
+    double judged = screen->products = 0;
     for (int at = 0; at < batch->case_count && (tile->live_count > 0 || screen->stragglers->len > 0); at++) {
         if (batch->abandoned(batch))
             break;
         pz_view_hold_out(tile->view, batch->cases[at]);
+        judged += screen->stragglers->len;
         pz_stragglers_judge(screen->stragglers, tile);
         if (tile->live_count > 0)
             multiply_tile(screen, batch, at);
     }
     adopt_all(screen, batch->case_count);
-    pz_stragglers_finish(screen->stragglers, tile, batch);
+    judged += pz_stragglers_finish(screen->stragglers, tile, batch);
+    pz_tuner_review(screen->tuner, screen->products, judged * screen->prices.cell);
 }
 
 /* The length of the first of the fewest equal pieces of `length`, none longer than `most`. */

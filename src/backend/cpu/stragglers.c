@@ -80,22 +80,25 @@ static int apply_bars(pz_straggler *group, int count, const pz_tile *tile, const
     return kept;
 }
 
-static void finish_group(pz_straggler *group, int count, const pz_tile *tile, const pz_batch *batch) {
+static double finish_group(pz_straggler *group, int count, const pz_tile *tile, const pz_batch *batch) {
     count = apply_bars(group, count, tile, batch);
     int latest = 0;
+    double judged = 0;
     for (int s = 0; s < count && !batch->only_stage; s++)
         latest = MAX(latest, group[s].joined);
     for (int at = 0; at < latest && count > 0 && !batch->abandoned(batch); at++) {
         pz_view_hold_out(tile->view, batch->cases[at]);
+        judged += count;
         count = judge(group, count, tile, at);
     }
     if (count <= 0)
-        return;
+        return judged;
     g_autofree pz_candidate *candidates = g_new(pz_candidate, count);
     for (int s = 0; s < count; s++)
         candidates[s] = (pz_candidate){tile->patch.row + group[s].row, tile->patch.column + group[s].column,
                                        group[s].early_cost + group[s].exact_cost};
     batch->submit(batch, candidates, count);
+    return judged;
 }
 
 static int compare_slack(const void *left, const void *right) {
@@ -104,13 +107,15 @@ static int compare_slack(const void *left, const void *right) {
 }
 
 /* The most promising go first, in small groups, so that the bars they set spare the rest. */
-void pz_stragglers_finish(GArray *stragglers, const pz_tile *tile, const pz_batch *batch) {
+double pz_stragglers_finish(GArray *stragglers, const pz_tile *tile, const pz_batch *batch) {
     g_array_sort(stragglers, compare_slack);
+    double judged = 0;
     for (guint first = 0, size = FIRST_GROUP; first < stragglers->len && !batch->abandoned(batch);) {
-        finish_group(&g_array_index(stragglers, pz_straggler, first), (int)MIN(size, stragglers->len - first),
-                     tile, batch);
+        judged += finish_group(&g_array_index(stragglers, pz_straggler, first),
+                               (int)MIN(size, stragglers->len - first), tile, batch);
         first += size;
         size = MIN(2 * size, LARGEST_GROUP);
     }
     g_array_set_size(stragglers, 0);
+    return judged;
 }

@@ -16,7 +16,8 @@ typedef struct {
 void pz_stragglers_adopt(GArray *stragglers, pz_tile *tile, int strip, int joined);
 /* Judges them on the case that the view holds out, and drops those that pass their limit. */
 void pz_stragglers_judge(GArray *stragglers, const pz_tile *tile);
-/* Once all cases are held out: looks for the errors that the product missed, and submits the survivors. */
-void pz_stragglers_finish(GArray *stragglers, const pz_tile *tile, const pz_batch *batch);
+/* Once all cases are held out: looks for the errors that the product missed, and submits the survivors.
+ * Returns how many verdicts that took. */
+double pz_stragglers_finish(GArray *stragglers, const pz_tile *tile, const pz_batch *batch);
 
 #endif

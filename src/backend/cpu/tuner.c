@@ -7,6 +7,8 @@
 enum { LEVELS = 12, TRIAL_ROWS = 8, FIRST_TRIALS = 6 };
 
 #define CACHE_BYTES 40000 /* a panel up to this size stays in the first-level cache */
+#define LEAST_POWER 5.0
+#define MOST_POWER 100.0
 #define PRIOR_ERRORS 30.0 /* what other cases' trials count for beside a case's own */
 
 /* Sums over trials, older ones counting for less. */
@@ -22,6 +24,7 @@ struct pz_tuner {
     pz_prices prices;
     int cases;
     float typical; /* distance between two cases in a row's features */
+    double power;
     record pooled, *of_case;
     int turn;
 };
@@ -67,6 +70,10 @@ pz_tuner *pz_tuner_new(const pz_tile *tile) {
     tuner->prices = pz_prices_for(tile->view, tile->sheet);
     tuner->cases = tile->work->problem->cases;
     tuner->typical = typical_distance(tile->work->problem, (rows->least + rows->most + 1) / 2);
+    /* Subsets differ by about the root of their errors, so the more errors, the less a share of them can be
+     * spared. */
+    double errors = (double)MAX(tile->bars[tile->sheet->max_size].limit, 0) / MAX(tile->work->cost[0], 1);
+    tuner->power = CLAMP(sqrt(errors), LEAST_POWER, MOST_POWER);
     tuner->of_case = g_new0(record, tile->work->problem->cases);
     return tuner;
 }
@@ -180,7 +187,7 @@ static void run_trial(pz_tuner *tuner, pz_tile *tile, record *of_case) {
 }
 
 /* A missed error has to be made up for by later cases, which are wrong ever less often: so the share of
- * errors that a setting finds counts to the fifth power against its price. */
+ * errors that a setting finds counts to a power against its price. */
 static pz_setting best_setting(const pz_tuner *tuner, const record *of_case, double fixed_price,
                                double rows_per_visit) {
     const record *pooled = &tuner->pooled, *measured = of_case->trials ? of_case : pooled;
@@ -191,7 +198,8 @@ static pz_setting best_setting(const pz_tuner *tuner, const record *of_case, dou
             double found = of_case->found[a][level] + prior * pooled->found[a][level];
             double price = fixed_price + rows_per_visit * tuner->prices.row[a] +
                            tuner->prices.term[a] * measured->terms[a][level] / measured->weight;
-            double worth = found * found * found * found * found / price;
+            double share = found / (of_case->most_found + prior * pooled->most_found + 1e-9);
+            double worth = share > best_worth * price ? powf((float)share, (float)tuner->power) / price : 0;
             if (worth > best_worth) {
                 best_worth = worth;
                 best = setting_at(tuner, (pz_arithmetic)a, level);
@@ -219,4 +227,11 @@ pz_setting pz_tuner_choose(pz_tuner *tuner, pz_tile *tile) {
         (tuner->pooled.trials < FIRST_TRIALS && step * 4 > trial * (tuner->pooled.trials + 1)))
         run_trial(tuner, tile, of_case);
     return best_setting(tuner, of_case, fixed_price, tile->live_count / visits);
+}
+
+/* Where most subsets end close to the limit, a few missed errors leave them all to be judged one by one. */
+void pz_tuner_review(pz_tuner *tuner, double products, double cells) {
+    if (products > 0)
+        tuner->power =
+            CLAMP(tuner->power * CLAMP(sqrt(2 * cells / products), 0.85, 2), LEAST_POWER, MOST_POWER);
 }

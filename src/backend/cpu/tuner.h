@@ -27,4 +27,7 @@ pz_setting pz_tuner_choose(pz_tuner *tuner, pz_tile *tile);
  * an arithmetic that cannot take so many cases. */
 pz_setting pz_tuner_in_turn(const pz_tuner *tuner, pz_arithmetic arithmetic, int turn);
 
+/* Tells it what the last tile cost, by the prices: in products, and in cells judged one by one. */
+void pz_tuner_review(pz_tuner *tuner, double products, double cells);
+
 #endif

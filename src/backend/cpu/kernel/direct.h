@@ -16,6 +16,8 @@ INLINE float sum_between(const float *values, int first, int end) {
 static bool one_rival_wins(const pz_view *view, const float *kernel, float own_factor) {
     const pz_problem *problem = view->problem;
     float own = own_factor * sum_between(kernel, view->own_first, problem->cases);
+    if (own < 0.999F) /* so the nearest case, whose value is 1, is a rival */
+        return true;
     for (int first = 0, end = 0; first < view->own_first; first = end) {
         end = view->class_end[first];
         if (sum_between(kernel, first, end) > own)
