@@ -10,7 +10,8 @@ enum { BUCKETS = 128 };
 struct pz_screen {
     pz_tile *tile;
     GArray *stragglers;
-    const pz_sheet *sheet; /* which the next two are for */
+    const pz_sheet *sheet; /* the next two are for this sheet, and for rows of about this size */
+    int row_size;
     pz_tuner *tuner;
     pz_prices prices;
     double products; /* what the tile in hand has cost, by those prices */
@@ -109,10 +110,14 @@ static bool too_thin(const pz_screen *screen) {
 static void screen_tile(pz_screen *screen, const pz_batch *batch, pz_patch patch) {
     pz_tile *tile = screen->tile;
     pz_tile_place(tile, batch, patch);
-    if (screen->sheet != batch->sheet) {
+    if (tile->live_count == 0)
+        return;
+    int row_size = tile->row[tile->live_rows[tile->live_count / 2]][0];
+    if (screen->sheet != batch->sheet || screen->row_size != row_size) {
         pz_tuner_free(screen->tuner);
         screen->sheet = batch->sheet;
-        screen->tuner = pz_tuner_new(tile);
+        screen->row_size = row_size;
+        screen->tuner = pz_tuner_new(tile, row_size);
         screen->prices = pz_prices_for(tile->view, tile->sheet);
     }
     if (batch->only_stage ? batch->only_stage == PZ_CPU_STAGES : too_thin(screen))

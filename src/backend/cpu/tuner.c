@@ -64,12 +64,11 @@ static float typical_distance(const pz_problem *problem, int size) {
     return (float)(exp(logs / SAMPLES) * M_LOG2E);
 }
 
-pz_tuner *pz_tuner_new(const pz_tile *tile) {
-    const pz_family *rows = &tile->sheet->rows;
+pz_tuner *pz_tuner_new(const pz_tile *tile, int row_size) {
     pz_tuner *tuner = g_new0(pz_tuner, 1);
     tuner->prices = pz_prices_for(tile->view, tile->sheet);
     tuner->cases = tile->work->problem->cases;
-    tuner->typical = typical_distance(tile->work->problem, (rows->least + rows->most + 1) / 2);
+    tuner->typical = typical_distance(tile->work->problem, row_size);
     /* Subsets differ by about the root of their errors, so the more errors, the less a share of them can be
      * spared. */
     double errors = (double)MAX(tile->bars[tile->sheet->max_size].limit, 0) / MAX(tile->work->cost[0], 1);
@@ -223,7 +222,9 @@ pz_setting pz_tuner_choose(pz_tuner *tuner, pz_tile *tile) {
 
     record *of_case = &tuner->of_case[tile->view->held_out];
     of_case->worked += (float)step;
+    tuner->pooled.worked += (float)step;
     if (of_case->worked > trial * 8 * (1 << MIN(of_case->trials, 4)) ||
+        tuner->pooled.worked > trial * (4 + tuner->pooled.trials) ||
         (tuner->pooled.trials < FIRST_TRIALS && step * 4 > trial * (tuner->pooled.trials + 1)))
         run_trial(tuner, tile, of_case);
     return best_setting(tuner, of_case, fixed_price, tile->live_count / visits);

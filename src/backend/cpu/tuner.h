@@ -17,8 +17,8 @@ pz_prices pz_prices_for(const pz_view *view, const pz_sheet *sheet);
 
 typedef struct pz_tuner pz_tuner;
 
-/* A tuner serves one sheet. */
-pz_tuner *pz_tuner_new(const pz_tile *tile);
+/* A tuner serves one sheet, and rows of about one size. */
+pz_tuner *pz_tuner_new(const pz_tile *tile, int row_size);
 void pz_tuner_free(pz_tuner *tuner);
 
 /* For the case that the tile's view holds out. It may overwrite the tile's terms and panel. */
