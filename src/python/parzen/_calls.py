@@ -28,11 +28,9 @@ _SECONDS_TO_HEAR = 1
 _SECONDS_TO_STOP = 10  # which includes saving a checkpoint
 # What stands in Python for the options that concern a table's file.
 _IN_PYTHON = {
-    "--group none": "groups=None",
     "--group": "groups",
     "--label": "y",
     "--features": "X",
-    " with --classes": "",
 }
 _log = logging.getLogger("parzen")
 
