@@ -1,6 +1,13 @@
 add_library(test_tables STATIC brute.c tables.c)
 target_include_directories(test_tables PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_tables PUBLIC parzen_search)
+if(PARZEN_SANITIZE STREQUAL thread)
+  target_sources(test_tables PRIVATE glib_order.c)
+  foreach(name mutex_lock mutex_unlock cond_wait_until atomic_rc_box_release_full
+      async_queue_push async_queue_timeout_pop async_queue_try_pop async_queue_unref)
+    target_link_options(test_tables INTERFACE LINKER:--wrap=g_${name} LINKER:--undefined=__wrap_g_${name})
+  endforeach()
+endif()
 
 add_library(conformance_suite OBJECT conformance.c)
 target_link_libraries(conformance_suite PUBLIC test_tables)

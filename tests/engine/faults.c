@@ -12,7 +12,7 @@ typedef enum { FAILS, HANGS, DROPS, OVERCHARGES, DROPS_THEN_FAILS, DROPS_ONCE } 
 
 /* A device that goes wrong stays wrong. A hung call waits until the test lets it go. */
 static struct {
-    fault kind;
+    _Atomic fault kind;
     atomic_int countdown, open_handles, hanging;
     atomic_bool struck, released;
 } plot;
