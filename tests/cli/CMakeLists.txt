@@ -1,4 +1,8 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(STATUS "No command-line tests: they need Python")
+  return()
+endif()
 foreach(name searching resuming)
   add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
