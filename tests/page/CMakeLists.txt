@@ -1,5 +1,9 @@
 # The figures' numbers are compared with scipy and scikit-learn, and are reported skipped without them.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(STATUS "No tests of the page: they need Python")
+  return()
+endif()
 foreach(name pages figures)
   add_test(NAME page_${name} COMMAND Python3::Interpreter -B ${name}.py -v
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
