@@ -12,7 +12,7 @@
 #define LANES 8
 #define X86(operation) _mm256_##operation
 #define X86_INTEGERS __m256i
-#elif defined __SSE2__ && !defined PZ_PORTABLE_VECTORS
+#elif defined __SSE2__ && !defined PZ_PORTABLE_VECTORS /* define that to test other processors' code here */
 #define LANES 4
 #define X86(operation) _mm_##operation
 #define X86_INTEGERS __m128i
