@@ -110,14 +110,21 @@ static void note_spent(void *context, const char *checkpoint) {
     console->spent_identity = pz_file_identity(checkpoint);
 }
 
-static void print_partial(void *context, const pz_result *partial) {
+static void deliver_partial(void *context, const pz_result *partial) {
     cli_console *console = context;
     cli_console_clear(console);
     cli_print(pz_result_report(partial, console->format), NULL);
+    pz_error error;
+    if (!pz_page_save(console->options, partial, NULL, &error))
+        notice(console, error.message);
 }
 
-pz_observer cli_console_observer(cli_console *console, bool quiet, pz_format format) {
-    *console = (cli_console){
-        .quiet = quiet, .format = format, .terminal = isatty(STDERR_FILENO), .next_line = FIRST_LINE};
-    return (pz_observer){notice, show_progress, console, note_spent, print_partial};
+pz_observer cli_console_observer(cli_console *console, bool quiet, pz_format format,
+                                 const pz_options *options) {
+    *console = (cli_console){.quiet = quiet,
+                             .format = format,
+                             .options = options,
+                             .terminal = isatty(STDERR_FILENO),
+                             .next_line = FIRST_LINE};
+    return (pz_observer){notice, show_progress, console, note_spent, deliver_partial};
 }

@@ -45,7 +45,7 @@ static bool run_command(const cli_command *command, char **words, cli_console *c
     if (!(command->topics & PZ_TOPIC_RUN))
         pz_cluster_end(PZ_FAILED); /* it has no searches to spread */
     pz_format format = flags.json ? PZ_FORMAT_JSON : flags.csv ? PZ_FORMAT_CSV : PZ_FORMAT_TEXT;
-    pz_observer observer = cli_console_observer(console, flags.quiet, format);
+    pz_observer observer = cli_console_observer(console, flags.quiet, format, flags.options);
     cli_call call = {
         .arguments = (const char *const *)flags.arguments,
         .count = count,

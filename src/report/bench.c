@@ -5,6 +5,7 @@
 #include "base/grid.h"
 #include "base/text.h"
 #include "report/json.h"
+#include "report/result.h"
 
 enum { FORMAT = 1, FIGURES = 9 };
 
@@ -62,9 +63,7 @@ static char *as_csv(const GArray *timings) {
                                : pz_number_text(f ? "%.6g" : "%.0f", figure_of(timing, f)).text);
         pz_grid_end_row(grid);
     }
-    GString *out = g_string_new("");
-    pz_grid_print_csv(grid, out);
-    return g_string_free(out, FALSE);
+    return pz_csv_of(grid);
 }
 
 static void print_workload(const GArray *timings, const pz_timing *first, GString *out) {

@@ -1,5 +1,6 @@
 #include "base/grid.h"
 #include "report/json.h"
+#include "report/result.h"
 #include "search/search.h"
 
 enum { FORMAT = 1 };
@@ -51,7 +52,9 @@ char *pz_devices_report(const pz_options *options, pz_format format) {
             add_row(grid, label, name, pz_auto_skips(listings, device));
         }
     }
+    if (format == PZ_FORMAT_CSV)
+        return pz_csv_of(grid);
     GString *out = g_string_new("");
-    (format == PZ_FORMAT_CSV ? pz_grid_print_csv : pz_grid_print)(grid, out);
+    pz_grid_print(grid, out);
     return g_string_free(out, FALSE);
 }

@@ -2,6 +2,7 @@
 #include "base/grid.h"
 #include "base/text.h"
 #include "model/tally.h"
+#include "report/result.h"
 #include "report/truth.h"
 
 enum { JSON_FORMAT = 1, NAMES_SHOWN = 30 };
@@ -32,9 +33,7 @@ static char *model_csv(const pz_model *model) {
         pz_grid_figure(grid, "%s", pz_number_text("%.15g", feature->spread).text);
         pz_grid_end_row(grid);
     }
-    GString *out = g_string_new("");
-    pz_grid_print_csv(grid, out);
-    return g_string_free(out, FALSE);
+    return pz_csv_of(grid);
 }
 
 static void end_list(GString *out, int count) {
@@ -138,9 +137,7 @@ static char *tally_csv(const pz_tally *tally) {
         pz_grid_figure(grid, "%zu", tally->count[(size_t)c * (tally->classes + 1) + c]);
         pz_grid_end_row(grid);
     }
-    GString *out = g_string_new("");
-    pz_grid_print_csv(grid, out);
-    return g_string_free(out, FALSE);
+    return pz_csv_of(grid);
 }
 
 static void print_flagged(GString *out, size_t count, const char *flag, const char *meaning) {

@@ -2,18 +2,8 @@
 #include <glib/gstdio.h>
 #include <sys/wait.h>
 
+#include "../run.h"
 #include "fixture.h"
-
-typedef struct {
-    int status;
-    char *out, *err;
-} run;
-
-static void run_clear(run *done) {
-    g_free(done->out);
-    g_free(done->err);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
 
 static run run_program(const char *program, const char *arguments) {
     g_autofree char *quoted = g_shell_quote(program), *command = g_strjoin(" ", quoted, arguments, NULL);

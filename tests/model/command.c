@@ -2,18 +2,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "../run.h"
 #include "fixture.h"
-
-typedef struct {
-    int status;
-    char *out, *err;
-} run;
-
-static void run_clear(run *done) {
-    g_free(done->out);
-    g_free(done->err);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
 
 static char *folder;
 
